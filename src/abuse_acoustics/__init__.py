@@ -1,0 +1,1 @@
+"""Abusive speech through acoustic features: the logic behind the workflow."""

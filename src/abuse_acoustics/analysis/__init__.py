@@ -1,0 +1,1 @@
+"""Which features matter: Mann-Whitney tests, SHAP, and how far they agree."""

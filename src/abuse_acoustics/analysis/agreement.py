@@ -1,0 +1,58 @@
+"""SHAP's ranking of features, and how far it agrees with the Mann-Whitney tests."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from abuse_acoustics.analysis.shap_values import read_shap
+from abuse_acoustics.features.names import readable
+from abuse_acoustics.tables import read_csv, write_csv
+
+# With no important feature, the overlap is still taken over this many, as in the beeswarm.
+_FEWEST_COMPARED = 20
+
+
+def tabulate_shap(shares: list[Path], table: Path) -> None:
+    values = read_shap(shares)
+    write_csv(pd.DataFrame({"feature": values.names, "mean_abs_shap": values.mean_abs}), table)
+
+
+def compare_shap_with_tests(
+    shares: list[Path], tests: Path, important: Path, table: Path, summary: Path
+) -> None:
+    values = read_shap(shares)
+    features = pd.DataFrame({"feature": values.names, "name": map(readable, values.names)})
+    features["mean_abs_shap"] = values.mean_abs
+    features["shap_rank"] = (
+        features["mean_abs_shap"].rank(ascending=False, method="first").astype(int)
+    )
+    features["shap_direction"] = _directions(values.rows, values.shap)
+    features["mean_cles"] = features["feature"].map(
+        read_csv(tests).groupby("feature")["cles"].mean()
+    )
+    features["important"] = features["feature"].isin(read_csv(important)["feature"])
+    features = features.sort_values("shap_rank")
+    write_csv(features, table)
+
+    top = features.head(max(features["important"].sum(), _FEWEST_COMPARED))
+    with warnings.catch_warnings(action="ignore"):  # A constant column has no correlation.
+        effect = (features["mean_cles"] - 0.5).abs()
+        correlation = features["mean_abs_shap"].corr(effect, method="spearman")
+    agreement = {
+        "important": features["important"].sum(),
+        "shap_top": len(top),
+        "overlap": top["important"].sum(),
+        "rank_correlation": correlation,
+        "shap_clips": len(values.shap),
+        "shap_method": values.method,
+    }
+    write_csv(pd.DataFrame([agreement]), summary)
+
+
+def _directions(rows: np.ndarray, shap: np.ndarray) -> np.ndarray:
+    """Whether higher or lower values push towards abusive, by rank so that outliers do not rule."""
+    ranks = pd.DataFrame(rows).rank().to_numpy()
+    covariance = ((ranks - ranks.mean(axis=0)) * shap).sum(axis=0)
+    return np.select([covariance > 0, covariance < 0], ["higher", "lower"], "neither")

@@ -1,0 +1,1 @@
+"""The check that every run starts with: labels, audio and limits."""

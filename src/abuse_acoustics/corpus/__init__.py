@@ -1,0 +1,1 @@
+"""Label tables and folder layouts, read into a list of clips."""

@@ -1,0 +1,1 @@
+"""From samples to feature vectors, the store that keeps them, and their tables."""

@@ -1,0 +1,1 @@
+"""Training conditions, classifiers and their fits."""

@@ -1,0 +1,1 @@
+"""What a study consists of, what each job costs, and what is out of date."""

@@ -1,0 +1,12 @@
+"""Record how a study's results were made."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from abuse_acoustics.tables import FORMAT_VERSION
+
+
+def write_record(record: dict[str, Any], notice: str, path: Path) -> None:
+    content = {"format_version": FORMAT_VERSION, **({"notice": notice} if notice else {}), **record}
+    path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", "utf-8")

@@ -1,0 +1,78 @@
+"""Write and read result tables so that users' text stays text."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+FORMAT_VERSION = 1
+_TEXT_COLUMNS = (
+    *("file", "language", "speaker", "label", "note", "feature", "name"),
+    *("feature_set", "classifier", "other_feature_set", "other_classifier", "condition", "test"),
+)
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
+    **{"–": "--", "Δ": r"$\Delta$"},
+}
+
+
+def inert(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run as a formula.
+
+    >>> inert("=1+1"), inert("Hindi")
+    ("'=1+1", 'Hindi')
+    """
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    text = {name: frame[name].map(inert) for name in frame.columns if name in _TEXT_COLUMNS}
+    frame.assign(**text).to_csv(path, index=False)
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    """The inverse of `write_csv`: the language NA stays a name, and speaker 007 keeps its zeros."""
+    converters = dict.fromkeys(_TEXT_COLUMNS, _as_typed)
+    return pd.read_csv(path, converters=converters, float_precision="round_trip")
+
+
+def write_parquet(table: pa.Table, path: Path) -> None:
+    text = [field.name for field in table.schema if field.name in _TEXT_COLUMNS]
+    versioned = table.replace_schema_metadata({"abuse_acoustics_format": str(FORMAT_VERSION)})
+    pq.write_table(versioned, path, use_dictionary=text, write_statistics=False)
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in text)
+
+
+def write_latex(
+    path: Path,
+    caption: str,
+    groups: list[tuple[str, int]],
+    header: list[str],
+    rows: list[list[str]],
+) -> None:
+    """A booktabs table. `groups` are headings that each span some columns; unnamed ones are text."""
+
+    def line(cells: list[str]) -> str:
+        return " & ".join(map(latex_text, cells)) + r" \\"
+
+    alignment = "".join(("r" if name else "l") * span for name, span in groups)
+    spans = (rf"\multicolumn{{{span}}}{{c}}{{{latex_text(name)}}}" for name, span in groups)
+    lines = [
+        *(r"\begin{table*}", r"\centering", rf"\caption{{{latex_text(caption)}}}"),
+        *(rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", " & ".join(spans) + r" \\"),
+        *(line(header), r"\midrule", *map(line, rows), r"\bottomrule"),
+        *(r"\end{tabular}", r"\end{table*}"),
+    ]
+    path.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _as_typed(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

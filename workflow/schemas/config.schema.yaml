@@ -1,0 +1,138 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: Settings of the abuse-acoustics workflow
+type: object
+additionalProperties: false
+properties:
+  corpus:
+    description: An ADIMA folder or a manifest. Without it, the synthetic demo runs.
+    type: [string, "null"]
+  results:
+    description: Where results go. By default results/<corpus name>.
+    type: [string, "null"]
+  feature_store:
+    description: Where each clip's features are kept. Studies may share it.
+    type: string
+  positive_label:
+    description: The abusive label, where labels are not one of the known pairs.
+    type: [string, "null"]
+  assign_splits:
+    description: What to do with splits other than train and test.
+    type: object
+    additionalProperties: {type: string, enum: [train, test, skip]}
+  skip_unusable:
+    description: Go on without unusable clips, naming them in clips.csv and the report.
+    type: boolean
+  sample_rate:
+    description: The rate in Hz that all audio is brought to.
+    type: integer
+    minimum: 8000
+    maximum: 96000
+  batch_size:
+    description: Clips per extraction job, at most.
+    type: integer
+    minimum: 1
+  feature_sets:
+    description: Names from feature_settings, or openSMILE's own names for its sets.
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: &name {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$"}
+  feature_settings:
+    description: Where each feature set comes from.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      maxProperties: 1
+      properties:
+        opensmile: {description: One of openSMILE's sets., type: string}
+        table: {description: A CSV or Parquet table of values keyed by file., type: string}
+  classifiers:
+    description: Names from classifier_settings.
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: *name
+  classifier_settings:
+    description: What each classifier is.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [estimator]
+      properties:
+        estimator:
+          description: Import path of a scikit-learn-style class.
+          type: string
+          pattern: "^\\w+(\\.\\w+)+$"
+        params: {description: Arguments of the class., type: object}
+        standardize:
+          description: Scale features not at all, on the training rows, or within each language.
+          type: string
+          enum: [none, train, language]
+        clip:
+          description: Cap standardised values at this many standard deviations.
+          type: [number, "null"]
+          exclusiveMinimum: 0
+  seeds:
+    description: One repeat of every fit per seed.
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {type: integer, minimum: 0, maximum: 2147483647}
+  share_seeds:
+    description: Fit a classifier once where its result cannot depend on the seed.
+    type: boolean
+  chosen:
+    description: The model to explain, audit and export; paper, best or <feature set>/<classifier>.
+    type: string
+  ranking_margin:
+    description: Within this much UAR, the smaller feature set ranks first.
+    type: number
+    minimum: 0
+  bootstrap_draws:
+    description: Resamples behind each interval.
+    type: integer
+    minimum: 200
+    maximum: 20000
+  shap_clips:
+    description: Test clips that SHAP explains, at most.
+    type: integer
+    minimum: 10
+  mann_whitney:
+    type: object
+    additionalProperties: false
+    properties:
+      alpha:
+        description: A meaningful difference has a Holm-corrected p under this.
+        type: number
+        exclusiveMinimum: 0
+        maximum: 1
+      min_cles:
+        description: A meaningful difference has an effect size over this.
+        type: number
+        minimum: 0.5
+        maximum: 1
+  false_positive_rate:
+    description: Set the exported model's threshold for this rate, and not for the best UAR.
+    type: [number, "null"]
+    exclusiveMinimum: 0
+    exclusiveMaximum: 1
+  figures:
+    type: object
+    additionalProperties: false
+    properties:
+      dpi: {description: Resolution of PNG files., type: integer, minimum: 50, maximum: 1200}
+      colormap:
+        description: Colours of heatmaps and SHAP plots; all of these are colour-blind-safe.
+        type: string
+        enum: [viridis, cividis, magma, inferno, plasma, Blues, Greys]
+      uar_range:
+        description: The colour scale that all heatmaps share.
+        type: array
+        minItems: 2
+        maxItems: 2
+        uniqueItems: true
+        items: {type: number, minimum: 0, maximum: 1}
+      top_features: {description: Features per figure., type: integer, minimum: 1, maximum: 60}

@@ -93,7 +93,7 @@ class Settings:
 
 
 def load_settings(config: Mapping[str, Any]) -> Settings:
-    values = validated(_merged(read_yaml("config/config.yaml"), config))
+    values = validated(merged(read_yaml("config/config.yaml"), config))
     values["seeds"].sort()
     values["figures"]["uar_range"].sort()
     settings = Settings(**values)
@@ -101,7 +101,7 @@ def load_settings(config: Mapping[str, Any]) -> Settings:
     return settings
 
 
-def _merged(defaults: Any, given: Any) -> Any:
+def merged(defaults: Any, given: Any) -> Any:
     if not (isinstance(defaults, Mapping) and isinstance(given, Mapping)):
         return given
     # Another estimator, or a table in place of openSMILE, inherits nothing from the default.
@@ -110,7 +110,7 @@ def _merged(defaults: Any, given: Any) -> Any:
     )
     if is_other_estimator or "opensmile" in defaults:
         return given
-    return {**defaults, **{key: _merged(defaults.get(key), value) for key, value in given.items()}}
+    return {**defaults, **{key: merged(defaults.get(key), value) for key, value in given.items()}}
 
 
 def _check_names(settings: Settings) -> None:

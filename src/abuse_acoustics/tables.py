@@ -1,33 +1,24 @@
 """Write and read result tables so that users' text stays text."""
 
-import re
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from abuse_acoustics.text import as_typed, inert
+
 FORMAT_VERSION = 1
 _TEXT_COLUMNS = (
     *("file", "language", "speaker", "label", "note", "feature", "name"),
     *("feature_set", "classifier", "other_feature_set", "other_classifier", "condition", "test"),
 )
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
     **{"–": "--", "Δ": r"$\Delta$"},
 }
-
-
-def inert(text: str) -> str:
-    """Put an apostrophe before what a spreadsheet would run as a formula.
-
-    >>> inert("=1+1"), inert("Hindi")
-    ("'=1+1", 'Hindi')
-    """
-    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
@@ -37,7 +28,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 
 def read_csv(path: Path) -> pd.DataFrame:
     """The inverse of `write_csv`: the language NA stays a name, and speaker 007 keeps its zeros."""
-    converters = dict.fromkeys(_TEXT_COLUMNS, _as_typed)
+    converters = dict.fromkeys(_TEXT_COLUMNS, as_typed)
     return pd.read_csv(path, converters=converters, float_precision="round_trip")
 
 
@@ -72,7 +63,3 @@ def write_latex(
         *(r"\end{tabular}", r"\end{table*}"),
     ]
     path.write_text("\n".join(lines) + "\n", "utf-8")
-
-
-def _as_typed(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

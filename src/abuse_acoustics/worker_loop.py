@@ -3,13 +3,14 @@
 import os
 import pickle
 import pkgutil
+import resource
 import signal
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +35,27 @@ def serve(parent: int) -> None:
 def _run(function: str, arguments: dict[str, Any], log: Path | None) -> tuple[str, Any]:
     try:
         with _output_to(log):
-            return "returned", pkgutil.resolve_name(f"abuse_acoustics.{function}")(**arguments)
+            call = pkgutil.resolve_name(f"abuse_acoustics.{function}")
+            with _reporting_usage() if log else nullcontext():
+                return "returned", call(**arguments)
     except InputError as error:
         return "raised", error
     except Exception:
         return "raised", traceback.format_exc()
+
+
+@contextmanager
+def _reporting_usage() -> Iterator[None]:
+    with suppress(OSError):  # Only Linux can forget the peak of earlier calls.
+        Path("/proc/self/clear_refs").write_text("5")
+    started, cpu_before = time.monotonic(), time.process_time()
+    yield
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(
+        f"done in {time.monotonic() - started:.3f} s, "
+        f"with {time.process_time() - cpu_before:.3f} s of CPU "
+        f"and {peak >> (20 if sys.platform == 'darwin' else 10)} MB of memory"
+    )
 
 
 @contextmanager

@@ -16,10 +16,10 @@ _ONE_LOCAL_FILE = {
     "format_whitelist": "aac,ac3,aiff,amr,amrnb,amrwb,ape,asf,au,avi,caf,eac3,flac,flv,matroska,"
     "mov,mp3,mpeg,mpegts,nistsphere,ogg,w64,wav,wv",
 }
-_PIECE_SAMPLES = 1 << 17
+PIECE_SAMPLES = 1 << 17
 # Encoders pad, and round the length that they declare.
 _LENGTH_SLACK_SECONDS = 0.25
-_LOWEST_RATE, _HIGHEST_RATE = 1_000, 1_000_000
+LOWEST_RATE, HIGHEST_RATE = 1_000, 1_000_000
 
 
 class Recording:
@@ -31,7 +31,7 @@ class Recording:
         self._container = container
         self._stream = container.streams.audio[0]
         codec = self._stream.codec_context
-        if codec is None or not _LOWEST_RATE <= codec.sample_rate <= _HIGHEST_RATE:
+        if codec is None or not LOWEST_RATE <= codec.sample_rate <= HIGHEST_RATE:
             raise UnusableAudio("is not audio that can be decoded")
         self.rate: int = codec.sample_rate
         self.format = f"{container.format.name.split(',')[0]}/{codec.codec.canonical_name}"
@@ -51,7 +51,7 @@ class Recording:
                 joined.write(frame)
             except ValueError:
                 raise UnusableAudio("changes its channels part-way") from None
-            if joined.samples >= _PIECE_SAMPLES:
+            if joined.samples >= PIECE_SAMPLES:
                 yield _mono(joined.read())
         if joined.samples:
             yield _mono(joined.read())
@@ -79,9 +79,7 @@ def open_recording(path: Path) -> Iterator[Recording]:
     if path.stat().st_size == 0:
         raise UnusableAudio("is empty")
     try:
-        with av.open(
-            f"file:{path.absolute()}", container_options=_ONE_LOCAL_FILE, metadata_errors="ignore"
-        ) as container:
+        with av.open(f"file:{path.absolute()}", container_options=_ONE_LOCAL_FILE) as container:
             yield Recording(container, path)
     except av.PermissionError:
         raise UnusableAudio("may not be read by this user") from None

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from abuse_acoustics.corpus.clips import SPLITS, Clip, Corpus, Finding
+from abuse_acoustics.text import counted
 
 
 def overview_rows(clips: list[Clip]) -> list[dict[str, str]]:
@@ -40,7 +41,7 @@ def overview_text(corpus: Corpus) -> str:
 def findings_text(kind: str, findings: list[Finding], most: int | None = None) -> str:
     if not findings:
         return ""
-    lines = [f"{len(findings):,} {kind}{'s' if len(findings) > 1 else ''}:"]
+    lines = [f"{counted(len(findings), kind)}:"]
     lines += [f"- {finding}" for finding in findings[:most]]
     if most and len(findings) > most:
         lines.append("- … 'abuse-acoustics check' lists the rest.")

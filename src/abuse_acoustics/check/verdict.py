@@ -9,7 +9,7 @@ from abuse_acoustics.check.scanning import Scan
 from abuse_acoustics.corpus.clips import LABELS, SPLITS, Audio, Corpus, Finding
 from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.corpus.splits import with_fixed_split
-from abuse_acoustics.features.sets import SMILE_SETS
+from abuse_acoustics.features.sets import EGEMAPS, SMILE_SETS
 from abuse_acoustics.settings import Settings
 
 # Decoding this many files takes seconds; with more, a run reports what it knows first.
@@ -68,14 +68,12 @@ def _attach_audio(corpus: Corpus, audio: dict[str, Audio], settings: Settings) -
 
 def _faults(audio: dict[str, Audio], settings: Settings) -> dict[str, str]:
     sets = [SMILE_SETS[name] for name in settings.smile_sets.values()]
-    shortest = max((smile_set.shortest_seconds for smile_set in sets), default=0.06)
+    strictest = max(sets, key=lambda one: one.shortest_seconds, default=SMILE_SETS[EGEMAPS])
     faults = {}
     for file, found in audio.items():
         is_measured = found.digest or found.seconds
-        if found.fault:
-            faults[file] = found.fault
-        elif is_measured and found.seconds < shortest:
-            faults[file] = f"lasts under {shortest * 1000:.0f} ms, too short to analyse"
+        if fault := found.fault or (is_measured and strictest.length_fault(found.seconds)):
+            faults[file] = fault
     return faults
 
 

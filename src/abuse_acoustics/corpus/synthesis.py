@@ -73,7 +73,7 @@ def _write_language(
             traits = random.normal(size=3) + abusive * np.array(planted)
             # As in ADIMA, names repeat across languages and say nothing of the label.
             name = f"Abuse_{number}.wav"
-            _write_wav(audio_folder / name, _utterance(Planted(*traits), accent, random))
+            write_wav(audio_folder / name, _utterance(Planted(*traits), accent, random))
             rows.append(f"{name},{LABELS[abusive]}")
         (root / f"annotations/{language}_{split}.csv").write_text("\n".join(rows) + "\n")
 
@@ -111,7 +111,7 @@ def _syllable(
     return signal / signal.std()
 
 
-def _write_wav(path: Path, signal: np.ndarray) -> None:
+def write_wav(path: Path, signal: np.ndarray) -> None:
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes((signal.clip(-1, 1) * 32767).round().astype("<i2").tobytes())

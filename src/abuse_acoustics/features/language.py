@@ -26,5 +26,8 @@ class LanguageRows(NamedTuple):
     def names(self) -> list[str]:
         return read_names(next(iter(self.blocks.values())))
 
+    def of_split(self, split: str) -> list[Clip]:
+        return [clip for clip in self.clips if clip.split == split]
+
     def abusive(self) -> np.ndarray:
         return np.array([clip.abusive for clip in self.clips])

@@ -1,7 +1,6 @@
 """Run one task in a warm worker, so that its outputs appear whole or not at all."""
 
 import os
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +21,6 @@ def run_task(task: Task, outputs: Mapping[str, str], log: Path, scratch_folder: 
         for name, path in outputs.items()
     }
     title = " ".join([task.function.partition(":")[2], *task.names.values()])
-    started = time.monotonic()
     try:
         scratch_folder.mkdir(parents=True, exist_ok=True)
         log.write_text(f"{title}\n", "utf-8")
@@ -32,7 +30,6 @@ def run_task(task: Task, outputs: Mapping[str, str], log: Path, scratch_folder: 
         for name, draft in drafts.items():
             Path(outputs[name]).parent.mkdir(parents=True, exist_ok=True)
             os.replace(draft, outputs[name])
-        _append(log, f"done in {time.monotonic() - started:.2f} s")
     except (InputError, CallFailed, WorkerDied, OSError) as error:
         cause = str(error).strip()
         if isinstance(error, WorkerDied):
@@ -40,11 +37,6 @@ def run_task(task: Task, outputs: Mapping[str, str], log: Path, scratch_folder: 
             cause += f" (a crash, a kill or too little memory). Its last words: {last_line}"
         for draft in drafts.values():
             remove(draft)
-        with suppress(OSError):
-            _append(log, cause)
+        with suppress(OSError), log.open("a", encoding="utf-8") as file:
+            print(cause, file=file)
         raise JobFailed(f"{title} failed: {cause}\nLog: {log}") from None
-
-
-def _append(log: Path, line: str) -> None:
-    with log.open("a", encoding="utf-8") as file:
-        print(line, file=file)

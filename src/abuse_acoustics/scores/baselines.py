@@ -27,10 +27,7 @@ _CLASSIFIER = Classifier(LOGISTIC, {"class_weight": "balanced"}, standardize="tr
 
 def fit_baselines(egemaps: list[LanguageRows], draws: int, evaluations: Path) -> None:
     measures = {language.language: _measures(language) for language in egemaps}
-    clips = {
-        language.language: [clip for clip in language.clips if clip.split == TEST]
-        for language in egemaps
-    }
+    clips = {language.language: language.of_split(TEST) for language in egemaps}
     found = {}
     for baseline, columns in BASELINES.items():
         outcomes = {}

@@ -41,7 +41,15 @@ class Counts(NamedTuple):
     def share_called(self) -> np.ndarray:
         return (self.hits + self.false_alarms) / (self.abusive + self.other)
 
-    def precision_at(self, prevalence: float) -> np.ndarray:
+    @property
+    def precision_at_1(self) -> np.ndarray:
+        return self._precision_at(0.01)
+
+    @property
+    def precision_at_10(self) -> np.ndarray:
+        return self._precision_at(0.1)
+
+    def _precision_at(self, prevalence: float) -> np.ndarray:
         """Precision where this share of all recordings is abusive."""
         right = self.recall * prevalence
         return right / (right + self.false_positive_rate * (1 - prevalence))

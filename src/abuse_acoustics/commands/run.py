@@ -1,0 +1,31 @@
+"""Start Snakemake on the bundled workflow, in the current folder."""
+
+import os
+import sys
+from pathlib import Path
+
+from abuse_acoustics.bundled import ROOT
+
+_PROFILES = ROOT / "profiles"
+
+
+def main(arguments: list[str]) -> int:
+    # Snakemake and Matplotlib would otherwise keep caches in the home folder.
+    cache = Path(".snakemake/cache").absolute()
+    os.environ.setdefault("XDG_CACHE_HOME", str(cache))
+    os.environ.setdefault("MPLCONFIGDIR", str(cache / "matplotlib"))
+    bundled = [
+        "--snakefile",
+        ROOT / "workflow/Snakefile",
+        "--workflow-profile",
+        _PROFILES / "default",
+    ]
+    # These come last, or --workflow-profile would take a target for another profile.
+    command = [sys.executable, "-m", "snakemake", *_with_profiles(arguments), *map(str, bundled)]
+    os.execv(sys.executable, command)
+
+
+def _with_profiles(arguments: list[str]) -> list[str]:
+    """Let `--profile profiles/slurm` mean the bundled profile, where the user has no such folder."""
+    bundled = {f"profiles/{profile.name}": str(profile) for profile in _PROFILES.iterdir()}
+    return [one if os.path.exists(one) else bundled.get(one.rstrip("/"), one) for one in arguments]

@@ -1,0 +1,43 @@
+"""Find the recordings that a user means by some files and folders."""
+
+import mimetypes
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from abuse_acoustics.errors import InputError
+
+# What Python's own table of media types lacks.
+_MORE_SUFFIXES = {
+    *(".ac3", ".amr", ".ape", ".asf", ".caf", ".eac3", ".flac", ".flv", ".m4a", ".m4b", ".m4v"),
+    *(".mka", ".mkv", ".mts", ".oga", ".ogg", ".ogv", ".sph", ".ts", ".w64", ".weba", ".wma"),
+    *(".wmv", ".wv", ".3ga", ".awb", ".wave"),
+}
+_SUFFIXES = _MORE_SUFFIXES | {
+    suffix
+    for suffix, kind in mimetypes.MimeTypes().types_map[True].items()
+    if kind.startswith(("audio/", "video/"))
+}
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+def find_recordings(paths: Paths) -> list[str]:
+    """Files as they are given; of a folder, every audio and video file below it that is not hidden."""
+    files = []
+    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        files += _below(Path(path)) if os.path.isdir(path) else [path]
+    return files
+
+
+def _below(folder: Path) -> list[str]:
+    found = sorted(
+        str(path)
+        for path in folder.rglob("*")
+        if path.suffix.lower() in _SUFFIXES
+        and not path.is_dir()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+    if not found:
+        raise InputError(f"{folder} holds no audio or video files. Name other files one by one.")
+    return found

@@ -10,9 +10,9 @@ from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.errors import InputError
 from abuse_acoustics.features.sets import SMILE_SETS
 from abuse_acoustics.models.classifier import Classifier
+from abuse_acoustics.models.titles import PAPER_MODEL
 from abuse_acoustics.schema import suggestion, validated
 
-PAPER_FEATURE_SET, PAPER_CLASSIFIER = "egemaps", "rf"
 BEST = "best"
 
 
@@ -76,14 +76,16 @@ class Settings:
             return None
         if self.chosen != "paper":
             return ModelName(*self.chosen.split("/"))
+        feature_set, classifier = PAPER_MODEL
         return ModelName(
-            PAPER_FEATURE_SET if PAPER_FEATURE_SET in self.feature_sets else self.feature_sets[0],
-            PAPER_CLASSIFIER if PAPER_CLASSIFIER in self.classifiers else self.classifiers[0],
+            feature_set if feature_set in self.feature_sets else self.feature_sets[0],
+            classifier if classifier in self.classifiers else self.classifiers[0],
         )
 
     def classifier(self, name: str) -> Classifier:
-        given = self.classifier_settings[name]
-        return Classifier(**given | {"params": dict(sorted(given.get("params", {}).items()))})
+        given = dict(self.classifier_settings[name])
+        given["params"] = dict(sorted(given.get("params", {}).items()))
+        return Classifier(**given)
 
     def smile_set(self, feature_set: str) -> str | None:
         return self._source(feature_set, "opensmile")

@@ -49,7 +49,7 @@ def write_latex(
     header: list[str],
     rows: list[list[str]],
 ) -> None:
-    """A booktabs table. `groups` are headings that each span some columns; unnamed ones are text."""
+    """A booktabs table. `groups` are headings that span columns; unnamed ones are over text."""
 
     def line(cells: list[str]) -> str:
         return " & ".join(map(latex_text, cells)) + r" \\"

@@ -1,6 +1,10 @@
 chosen_rows = lambda: chosen(lambda model: study.rows(model.feature_set))
 reading_chosen_rows = lambda: study.summary_cost(*{model.feature_set for model in study.candidates})
-testing = study.step("analysis.mann_whitney:compare_classes", lambda: dict(languages=chosen_rows()), cost=reading_chosen_rows)
+testing = study.step(
+    "analysis.mann_whitney:compare_classes",
+    lambda: dict(languages=chosen_rows()),
+    cost=reading_chosen_rows,
+)
 
 
 rule compare_classes:
@@ -20,7 +24,9 @@ rule compare_classes:
 tests = lambda: testing.made(rules.compare_classes.output.table)
 selection = study.step(
     "analysis.importance:select_features",
-    lambda: dict(languages=chosen_rows(), tests=tests(), notice=study.notice, **settings.mann_whitney),
+    lambda: dict(
+        languages=chosen_rows(), tests=tests(), notice=study.notice, **settings.mann_whitney
+    ),
     cost=reading_chosen_rows,
 )
 
@@ -30,7 +36,11 @@ rule select_features:
         selection.inputs,
     output:
         meaningful=f"{RESULTS}/tables/meaningful_features.csv",
-        important=report(f"{RESULTS}/tables/important_features.csv", caption="../report/important_features.rst", category="Features"),
+        important=report(
+            f"{RESULTS}/tables/important_features.csv",
+            caption="../report/important_features.rst",
+            category="Features",
+        ),
         lower=f"{RESULTS}/tables/lower_features.csv",
         latex=f"{RESULTS}/tables/important_features.tex",
     log:
@@ -70,7 +80,9 @@ rule explain_share:
 
 
 shap_shares = lambda: explaining.all_made(rules.explain_share.output.explained)
-shap_table = study.step("analysis.agreement:tabulate_shap", lambda: dict(shares=shap_shares()), cost=reading_chosen_rows)
+shap_table = study.step(
+    "analysis.agreement:tabulate_shap", lambda: dict(shares=shap_shares()), cost=reading_chosen_rows
+)
 
 
 rule tabulate_shap:
@@ -89,7 +101,11 @@ rule tabulate_shap:
 
 agreement = study.step(
     "analysis.agreement:compare_shap_with_tests",
-    lambda: dict(shares=shap_shares(), tests=tests(), important=selection.made(rules.select_features.output.important)),
+    lambda: dict(
+        shares=shap_shares(),
+        tests=tests(),
+        important=selection.made(rules.select_features.output.important),
+    ),
     cost=reading_chosen_rows,
 )
 
@@ -98,7 +114,11 @@ rule compare_shap_with_tests:
     input:
         agreement.inputs,
     output:
-        table=report(f"{RESULTS}/tables/shap_vs_mwu.csv", caption="../report/shap_vs_mwu.rst", category="Features"),
+        table=report(
+            f"{RESULTS}/tables/shap_vs_mwu.csv",
+            caption="../report/shap_vs_mwu.rst",
+            category="Features",
+        ),
         summary=f"{RESULTS}/tables/shap_vs_mwu_summary.csv",
     log:
         f"{LOGS}/compare_shap_with_tests.log",

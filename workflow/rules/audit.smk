@@ -8,7 +8,9 @@ auditing = study.step(
         original=evaluation(study.chosen_now(ranked)),
         refitted={name: evaluation(model) for name, model in audit_variants(REFITTED).items()},
         original_fits=final_fits(study.chosen_now(ranked)),
-        perturbed_fits={name: final_fits(model) for name, model in audit_variants(PERTURBED).items()},
+        perturbed_fits={
+            name: final_fits(model) for name, model in audit_variants(PERTURBED).items()
+        },
         clips=study.test_clips,
         draws=settings.bootstrap_draws,
     ),
@@ -20,7 +22,9 @@ rule write_audit:
     input:
         auditing.inputs,
     output:
-        table=report(f"{RESULTS}/tables/audit.csv", caption="../report/audit.rst", category="Scores"),
+        table=report(
+            f"{RESULTS}/tables/audit.csv", caption="../report/audit.rst", category="Scores"
+        ),
     log:
         f"{LOGS}/write_audit.log",
     priority: auditing.priority

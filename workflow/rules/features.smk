@@ -3,6 +3,8 @@ rule extract_clips:
         done=study.features.batch_pattern,
     log:
         f"{LOGS}/extract_clips/{{variant}}/{{language}}/{{split}}.{{key}}/{{sets}}.{{clips}}.log",
+    group:
+        "extraction"
     priority: study.features.extraction.priority
     resources:
         **study.features.extraction.resources,
@@ -17,6 +19,8 @@ rule gather_block:
         block=study.features.block_pattern,
     log:
         f"{LOGS}/gather_block/{{feature_set}}/{{language}}/{{split}}.{{key}}.log",
+    group:
+        "blocks"
     priority: study.features.gathering.priority
     resources:
         **study.features.gathering.resources,
@@ -26,8 +30,14 @@ rule gather_block:
 
 feature_tables = study.step(
     "features.tables:write_feature_table",
-    lambda feature_set, language: dict(language=study.features.language_rows(feature_set, language)),
-    over=lambda: [dict(feature_set=name, language=language) for name in settings.feature_sets for language in study.languages],
+    lambda feature_set, language: dict(
+        language=study.features.language_rows(feature_set, language)
+    ),
+    over=lambda: [
+        dict(feature_set=name, language=language)
+        for name in settings.feature_sets
+        for language in study.languages
+    ],
     cost=lambda feature_set, language: study.summary_cost(feature_set)._replace(seconds=0.3),
 )
 
@@ -39,6 +49,8 @@ rule write_feature_table:
         table=f"{RESULTS}/features/{{feature_set}}/{{language}}.parquet",
     log:
         f"{LOGS}/write_feature_table/{{feature_set}}/{{language}}.log",
+    group:
+        "feature_tables"
     priority: feature_tables.priority
     resources:
         **feature_tables.resources,
@@ -50,7 +62,10 @@ rule write_feature_table:
 voicing_sets = list(settings.smile_sets)[:1]
 clip_table = study.step(
     "features.tables:write_clip_table",
-    lambda: dict(clips=study.all_clips, languages=[rows for name in voicing_sets for rows in study.rows(name)]),
+    lambda: dict(
+        clips=study.all_clips,
+        languages=[rows for name in voicing_sets for rows in study.rows(name)],
+    ),
     cost=lambda: study.summary_cost(*voicing_sets),
 )
 
@@ -59,7 +74,9 @@ rule list_clips:
     input:
         clip_table.inputs,
     output:
-        table=report(f"{RESULTS}/tables/clips.csv", caption="../report/clips.rst", category="Corpus"),
+        table=report(
+            f"{RESULTS}/tables/clips.csv", caption="../report/clips.rst", category="Corpus"
+        ),
     log:
         f"{LOGS}/list_clips.log",
     priority: clip_table.priority

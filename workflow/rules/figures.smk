@@ -1,9 +1,16 @@
 from abuse_acoustics.models.titles import model_title
 
-style = lambda *keys: {key: settings.figures[key] for key in ("dpi", *keys)} | dict(notice=study.notice)
+style = lambda *keys: {key: settings.figures[key] for key in ("dpi", *keys)} | dict(
+    notice=study.notice
+)
 heatmaps = study.step(
     "figures.heatmap:draw_heatmap",
-    lambda **model: dict(evaluation=evaluation(ModelName(**model)), languages=study.languages, title=model_title(**model), **style("colormap", "uar_range")),
+    lambda **model: dict(
+        evaluation=evaluation(ModelName(**model)),
+        languages=study.languages,
+        title=model_title(**model),
+        **style("colormap", "uar_range"),
+    ),
     over=each_model,
 )
 
@@ -12,10 +19,17 @@ rule draw_heatmap:
     input:
         heatmaps.inputs,
     output:
-        png=report(f"{RESULTS}/figures/heatmap.{{feature_set}}.{{classifier}}.png", caption="../report/heatmap.rst", category="Heatmaps", labels={"features": "{feature_set}", "classifier": "{classifier}"}),
+        png=report(
+            f"{RESULTS}/figures/heatmap.{{feature_set}}.{{classifier}}.png",
+            caption="../report/heatmap.rst",
+            category="Heatmaps",
+            labels={"features": "{feature_set}", "classifier": "{classifier}"},
+        ),
         pdf=f"{RESULTS}/figures/heatmap.{{feature_set}}.{{classifier}}.pdf",
     log:
         f"{LOGS}/draw_heatmap/{{feature_set}}/{{classifier}}.log",
+    group:
+        "heatmaps"
     priority: heatmaps.priority
     resources:
         **heatmaps.resources,
@@ -25,7 +39,11 @@ rule draw_heatmap:
 
 beeswarm = study.step(
     "figures.beeswarm:draw_beeswarm",
-    lambda: dict(shares=shap_shares(), title=chosen(lambda model: model_title(*model)), **style("colormap", "top_features")),
+    lambda: dict(
+        shares=shap_shares(),
+        title=chosen(lambda model: model_title(*model)),
+        **style("colormap", "top_features"),
+    ),
     cost=reading_chosen_rows,
 )
 
@@ -55,7 +73,11 @@ rule draw_agreement:
     input:
         agreement_figure.inputs,
     output:
-        png=report(f"{RESULTS}/figures/shap_vs_mwu.png", caption="../report/shap_vs_mwu.rst", category="Features"),
+        png=report(
+            f"{RESULTS}/figures/shap_vs_mwu.png",
+            caption="../report/shap_vs_mwu.rst",
+            category="Features",
+        ),
         pdf=f"{RESULTS}/figures/shap_vs_mwu.pdf",
     log:
         f"{LOGS}/draw_agreement.log",
@@ -66,14 +88,20 @@ rule draw_agreement:
         launch(study, agreement_figure, wildcards, output, log)
 
 
-effect_sizes = study.step("figures.effects:draw_effect_sizes", lambda: dict(tests=tests(), **style("top_features")))
+effect_sizes = study.step(
+    "figures.effects:draw_effect_sizes", lambda: dict(tests=tests(), **style("top_features"))
+)
 
 
 rule draw_effect_sizes:
     input:
         effect_sizes.inputs,
     output:
-        png=report(f"{RESULTS}/figures/effect_sizes.png", caption="../report/effect_sizes.rst", category="Features"),
+        png=report(
+            f"{RESULTS}/figures/effect_sizes.png",
+            caption="../report/effect_sizes.rst",
+            category="Features",
+        ),
         pdf=f"{RESULTS}/figures/effect_sizes.pdf",
     log:
         f"{LOGS}/draw_effect_sizes.log",

@@ -6,7 +6,7 @@ reporting = study.step(
     lambda: dict(
         record=recording.made(rules.record_run.output.path),
         clips=study.all_clips,
-        warnings=study.corpus.warnings,
+        overlaps=study.corpus.overlaps,
         chosen=chosen(tuple),
         chosen_rows=chosen_rows(),
         tables={
@@ -23,7 +23,10 @@ reporting = study.step(
             "agreement": agreement.made(rules.compare_shap_with_tests.output.summary),
             **{"audit": table for table in shown_audits()},
         },
-        heatmaps={tuple(model): heatmaps.made(rules.draw_heatmap.output.png, **model._asdict()) for model in study.models},
+        heatmaps={
+            tuple(model): heatmaps.made(rules.draw_heatmap.output.png, **model._asdict())
+            for model in study.models
+        },
         figures={
             "shap": beeswarm.made(rules.draw_beeswarm.output.png),
             "agreement": agreement_figure.made(rules.draw_agreement.output.png),
@@ -41,8 +44,8 @@ rule write_report:
         page=f"{RESULTS}/report.html",
     log:
         f"{LOGS}/write_report.log",
-    localrule: True
     priority: reporting.priority
+    localrule: True
     resources:
         **reporting.resources,
     run:

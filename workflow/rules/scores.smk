@@ -9,9 +9,9 @@ rule fit:
         predictions=study.fits.pattern,
     log:
         f"{LOGS}/fit/{{feature_set}}/{{classifier}}/{{condition}}/{{seed}}.{{key}}.log",
+    priority: study.fits.step.priority
     group:
         study.fits.group
-    priority: study.fits.step.priority
     resources:
         **study.fits.step.resources,
     run:
@@ -21,7 +21,11 @@ rule fit:
 each_model = lambda: [model._asdict() for model in study.models]
 scoring = study.step(
     "scores.evaluation:score_model",
-    lambda **model: dict(fits=study.fits.of_model(ModelName(**model)), clips=study.test_clips, draws=settings.bootstrap_draws),
+    lambda **model: dict(
+        fits=study.fits.of_model(ModelName(**model)),
+        clips=study.test_clips,
+        draws=settings.bootstrap_draws,
+    ),
     over=lambda: each_model() + [model._asdict() for model in audit_variants(REFITTED).values()],
 )
 
@@ -34,6 +38,8 @@ rule score_model:
         evaluation=f"{CACHE}/evaluations/{{feature_set}}/{{classifier}}.pickle",
     log:
         f"{LOGS}/score_model/{{feature_set}}/{{classifier}}.log",
+    group:
+        "scoring"
     priority: scoring.priority
     resources:
         **scoring.resources,
@@ -50,7 +56,9 @@ rule combine_scores:
     input:
         combining.inputs,
     output:
-        scores=report(f"{RESULTS}/tables/scores.csv", caption="../report/scores.rst", category="Scores"),
+        scores=report(
+            f"{RESULTS}/tables/scores.csv", caption="../report/scores.rst", category="Scores"
+        ),
         intervals=f"{RESULTS}/tables/intervals.csv",
     log:
         f"{LOGS}/combine_scores.log",
@@ -63,7 +71,12 @@ rule combine_scores:
 
 ranking = study.step(
     "scores.summary:rank_models",
-    lambda: dict(evaluations=evaluations(), widths=settings.widths, margin=settings.ranking_margin, notice=study.notice),
+    lambda: dict(
+        evaluations=evaluations(),
+        widths=settings.widths,
+        margin=settings.ranking_margin,
+        notice=study.notice,
+    ),
 )
 
 
@@ -71,9 +84,13 @@ rule rank_models:
     input:
         ranking.inputs,
     output:
-        summary=report(f"{RESULTS}/tables/summary.csv", caption="../report/summary.rst", category="Scores"),
+        summary=report(
+            f"{RESULTS}/tables/summary.csv", caption="../report/summary.rst", category="Scores"
+        ),
         latex=f"{RESULTS}/tables/summary.tex",
-        ranking=report(f"{RESULTS}/tables/ranking.csv", caption="../report/ranking.rst", category="Scores"),
+        ranking=report(
+            f"{RESULTS}/tables/ranking.csv", caption="../report/ranking.rst", category="Scores"
+        ),
         differences=f"{RESULTS}/tables/differences.csv",
     log:
         f"{LOGS}/rank_models.log",
@@ -108,7 +125,10 @@ rule fit_baselines:
 
 baseline_comparison = study.step(
     "scores.baselines:compare_with_baselines",
-    lambda: dict(evaluations=evaluations(), baselines=baseline_fitting.made(rules.fit_baselines.output.evaluations)),
+    lambda: dict(
+        evaluations=evaluations(),
+        baselines=baseline_fitting.made(rules.fit_baselines.output.evaluations),
+    ),
 )
 
 
@@ -116,7 +136,9 @@ rule compare_with_baselines:
     input:
         baseline_comparison.inputs,
     output:
-        table=report(f"{RESULTS}/tables/baselines.csv", caption="../report/baselines.rst", category="Scores"),
+        table=report(
+            f"{RESULTS}/tables/baselines.csv", caption="../report/baselines.rst", category="Scores"
+        ),
     log:
         f"{LOGS}/compare_with_baselines.log",
     priority: baseline_comparison.priority

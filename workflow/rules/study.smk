@@ -1,3 +1,4 @@
+from abuse_acoustics.corpus.clips import SYNTHETIC_MARKER
 from abuse_acoustics.planning.costs import BOOKKEEPING
 
 study = open_study(workflow, config)
@@ -21,24 +22,27 @@ rule note_change:
         study.ledger.stamp_pattern,
     log:
         f"{CACHE}/logs/{{key}}.log",
-    localrule: True
     priority: BOOKKEEPING
+    localrule: True
     run:
         study.stamp(wildcards.key)
 
 
-recording = study.step("report.record:write_record", lambda: dict(record=study.record(), notice=study.notice))
+recording = study.step(
+    "report.record:write_record", lambda: dict(record=study.record(), notice=study.notice)
+)
 
 
 rule record_run:
     input:
         recording.inputs,
     output:
+        **({"marker": f"{RESULTS}/{SYNTHETIC_MARKER}"} if study.notice else {}),
         path=f"{RESULTS}/run.json",
     log:
         f"{LOGS}/record_run.log",
-    localrule: True
     priority: recording.priority
+    localrule: True
     resources:
         **recording.resources,
     run:

@@ -21,12 +21,11 @@ def open_study(workflow: Any, config: Mapping[str, Any]) -> Study:
     """Check the corpus once, in the main process; jobs that start anew take its findings."""
     if not workflow.is_main_process:
         results = opening.results_folder(load_settings(config))
-        return Study(
-            *opening.take_over(results, "study"), lambda: opening.take_over(results, "targets")
-        )
+        settings, corpus = opening.take_over(results, "study")
+        return Study(settings, corpus, lambda: opening.take_over(results, "targets"))
     try:
         cores = min(workflow.resource_settings.cores or sys.maxsize, available_cores())
-        settings, corpus = opening.open_study(config, cores, _limit_memory(workflow))
+        settings, corpus = opening.open_study(config, cores, _memory_for_a_job(workflow))
 
         def hand_over(name: str, value: object) -> None:
             if not workflow.output_settings.dryrun:
@@ -66,10 +65,17 @@ def stop(message: str) -> NoReturn:
     sys.exit(1)
 
 
-def _limit_memory(workflow: Any) -> int | None:
-    """Keep a workstation's jobs within its memory. A cluster run, which has --jobs, has no limit."""
-    if (workflow.resource_settings.nodes or 1) > 1 and "mem_mb" not in workflow.global_resources:
-        return None
-    if "mem_mb" not in workflow.global_resources:
-        workflow.register_resource("mem_mb", machine_mb())
-    return workflow.global_resources["mem_mb"].value
+def share_memory(workflow: Any) -> None:
+    """Keep a workstation's jobs within its memory. The executor is known only once a run starts."""
+    scheduler = workflow.scheduler
+    if workflow.local_exec and "mem_mb" not in scheduler.global_resources:
+        requests = [job.resources.get("mem_mb", 0) for job in workflow.dag.needrun_jobs()]
+        limit = max([machine_mb(), *requests])
+        scheduler.global_resources["mem_mb"] = scheduler.resources["mem_mb"] = limit
+
+
+def _memory_for_a_job(workflow: Any) -> int | None:
+    """None for a cluster run, which has --jobs: its nodes are not this machine."""
+    if "mem_mb" in workflow.global_resources:
+        return workflow.global_resources["mem_mb"].value
+    return None if (workflow.resource_settings.nodes or 1) > 1 else machine_mb()

@@ -89,6 +89,7 @@ def open_recording(path: Path) -> Iterator[Recording]:
 
 def mix_channels(channels: np.ndarray) -> np.ndarray:
     """Average (channels, samples) of any PCM type into float32 within full scale."""
+    scaled: np.ndarray
     if channels.dtype == np.uint8:
         scaled = (channels.astype(np.float32) - 128) / 128
     elif channels.dtype.kind == "i":

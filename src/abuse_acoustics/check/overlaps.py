@@ -11,7 +11,7 @@ def flag_overlaps(corpus: Corpus) -> None:
     flags: dict[str, list[str]] = defaultdict(list)
     usable = corpus.usable
     for clips, flag, finding in (*_shared_audio(usable), *_shared_speakers(usable)):
-        corpus.warnings.append(finding)
+        corpus.overlaps.append(finding)
         for clip in clips:
             flags[clip.file].append(flag)
     corpus.clips = [

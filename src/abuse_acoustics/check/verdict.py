@@ -41,7 +41,7 @@ def check_corpus(
             early = _unusable(corpus, _faults(scan.audio | scan.read_headers(), settings))
         if early:
             corpus.problems = early
-            corpus.warnings.append(
+            corpus.notes.append(
                 Finding("The audio", "was not decoded", "'abuse-acoustics check' goes through it")
             )
             return corpus
@@ -59,7 +59,7 @@ def check_corpus(
 def _attach_audio(corpus: Corpus, audio: dict[str, Audio], settings: Settings) -> None:
     faults = _faults(audio, settings)
     if settings.skip_unusable:
-        corpus.warnings += _unusable(corpus, faults, "It is left out")
+        corpus.notes += _unusable(corpus, faults, "It is left out")
     else:
         corpus.problems += _unusable(corpus, faults)
     audio = audio | {file: audio[file]._replace(fault=fault) for file, fault in faults.items()}

@@ -26,6 +26,6 @@ def main(arguments: list[str]) -> int:
 
 
 def _with_profiles(arguments: list[str]) -> list[str]:
-    """Let `--profile profiles/slurm` mean the bundled profile, where the user has no such folder."""
+    """Let `--profile profiles/slurm` mean the bundled profile, unless the user has one."""
     bundled = {f"profiles/{profile.name}": str(profile) for profile in _PROFILES.iterdir()}
     return [one if os.path.exists(one) else bundled.get(one.rstrip("/"), one) for one in arguments]

@@ -48,7 +48,12 @@ class Corpus:
     clips: list[Clip] = field(default_factory=list)  # by language, then file
     rows: dict[str, str] = field(default_factory=dict)  # file -> its table and row
     problems: list[Finding] = field(default_factory=list)
-    warnings: list[Finding] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)  # on what was left out or undone
+    overlaps: list[Finding] = field(default_factory=list)
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return self.notes + self.overlaps
 
     @property
     def usable(self) -> list[Clip]:

@@ -23,10 +23,10 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 def find_recordings(paths: Paths) -> list[str]:
-    """Files as they are given; of a folder, every audio and video file below it that is not hidden."""
+    """Files as they are given, and the visible audio and video files below each folder."""
     files = []
-    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        files += _below(Path(path)) if os.path.isdir(path) else [path]
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        files += _below(Path(path)) if os.path.isdir(path) else [str(path)]
     return files
 
 

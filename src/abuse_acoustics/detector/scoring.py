@@ -86,7 +86,9 @@ class Detector:
             heard = [window for window in batch if not window.fault]
             decisions = self._decisions(heard, explain)
             for window in batch:
-                failure = Decision(*window[:3], None, None, f"error: {window.fault}")
+                failure = Decision(
+                    window.file, window.start, window.end, None, None, f"error: {window.fault}"
+                )
                 yield failure if window.fault else next(decisions)
 
     def _decisions(self, windows: list[Window], explain: bool) -> Iterator[Decision]:
@@ -97,7 +99,9 @@ class Detector:
             score, probability, abusive, has_speech, is_far_out = (one.item() for one in verdict)
             status = "no_speech" if not has_speech else "out_of_range" if is_far_out else "ok"
             label = LABELS[abusive] if has_speech else None
-            yield Decision(*window[:3], probability, label, status, score, why)
+            yield Decision(
+                window.file, window.start, window.end, probability, label, status, score, why
+            )
 
     def _drivers(self, rows: np.ndarray) -> list[tuple[Driver, ...]]:
         names = self._trained.names

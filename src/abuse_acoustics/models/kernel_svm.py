@@ -20,7 +20,7 @@ class KernelSVC:
         self.params: dict[str, Any] = stock.get_params()
 
     @staticmethod
-    def suits(estimator: object, rows: int, features: int) -> bool:
+    def suits(estimator: Any, rows: int, features: int) -> bool:
         return (
             type(estimator) is SVC
             and estimator.kernel == "rbf"

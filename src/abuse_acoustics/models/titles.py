@@ -3,6 +3,7 @@
 from abuse_acoustics.features.names import set_title
 
 OUR_CLASSIFIER = "adapted"
+PAPER_MODEL = ("egemaps", "rf")
 _PAPER_CLASSIFIERS = {"lr": "LR", "xgboost": "XGBoost", "svm": "SVM", "rf": "RF"}
 
 

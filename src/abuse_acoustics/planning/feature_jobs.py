@@ -33,7 +33,8 @@ class FeatureJobs:
             self.clips[clip.language].append(clip)
             self.parts[clip.language, clip.split].append(clip)
 
-        self.batch_pattern = f"{cache_folder}/extracted/{{variant}}/{{language}}/{{split}}.{{key}}/{{sets}}.{{clips}}"
+        part = "{variant}/{language}/{split}.{key}"
+        self.batch_pattern = f"{cache_folder}/extracted/{part}/{{sets}}.{{clips}}"
         self.block_pattern = (
             f"{cache_folder}/blocks/{{feature_set}}/{{language}}/{{split}}.{{key}}.npy"
         )

@@ -91,7 +91,7 @@ class PublishedStep(Step):
     def all_made(self, *outputs: str) -> list[File]:
         return [self.made(output, **names) for names in self.over() for output in outputs]
 
-    def keys(self) -> list[str]:
+    def task_keys(self) -> list[str]:
         return [self.task(**names).key for names in self.over()]
 
 

@@ -45,7 +45,7 @@ class Study:
 
     @cached_property
     def models(self) -> list[ModelName]:
-        """The grid. Target `paper` does not fit our recipe, but keeps it where it has been fitted."""
+        """The grid. Target `paper` does not fit our recipe, but keeps it once it is fitted."""
         settings = self.settings
         grid = [
             ModelName(name, kind) for name in settings.feature_sets for kind in settings.classifiers
@@ -144,7 +144,9 @@ class Study:
         run_task(task, outputs, Path(log), self.cache / "drafts")
 
     def stamp(self, key: str) -> None:
-        self.ledger.stamp(key, lambda: {key for step in self._published for key in step.keys()})
+        self.ledger.stamp(
+            key, lambda: {key for step in self._published for key in step.task_keys()}
+        )
 
     def _is_fitted(self, model: ModelName) -> bool:
         fits = self.fits.of_model(model).values()

@@ -97,5 +97,6 @@ def _replaced(value: Any, replace: Callable[[File | Known | Choice], object]) ->
         return {name: _replaced(item, replace) for name, item in value.items()}
     if isinstance(value, Sequence) and not isinstance(value, str):
         items = [_replaced(item, replace) for item in value]
-        return getattr(value, "_make", type(value))(items)
+        rebuild: Any = getattr(value, "_make", type(value))
+        return rebuild(items)
     return value

@@ -1,0 +1,60 @@
+"""Put findings, tables and figures into one HTML file that needs nothing else."""
+
+import base64
+import json
+from pathlib import Path
+
+import jinja2
+import yaml
+
+from abuse_acoustics.bundled import ROOT
+from abuse_acoustics.corpus.clips import Clip, Finding
+from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.models.titles import model_title
+from abuse_acoustics.report import sections
+from abuse_acoustics.report.comparison import comparison_tables, is_adima
+from abuse_acoustics.report.findings import answers
+from abuse_acoustics.report.results import Results
+from abuse_acoustics.scores.summary import Pair
+from abuse_acoustics.tables import read_csv
+
+
+def write_report(
+    record: Path,
+    clips: list[Clip],
+    overlaps: list[Finding],
+    chosen: Pair,
+    chosen_rows: list[LanguageRows],
+    tables: dict[str, Path],
+    heatmaps: dict[Pair, Path],
+    figures: dict[str, Path],
+    page: Path,
+) -> None:
+    run = json.loads(record.read_bytes())
+    results = Results({name: read_csv(path) for name, path in tables.items()}, chosen, overlaps)
+    is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    template = environment.from_string((ROOT / "resources/report.html").read_text("utf-8"))
+    html = template.render(
+        run=run,
+        settings_text=yaml.safe_dump(
+            run["settings"], allow_unicode=True, sort_keys=False, default_flow_style=None
+        ),
+        languages=len(chosen_rows),
+        chosen=model_title(*chosen),
+        answers=answers(results),
+        corpus_tables=sections.corpus_tables(results, clips),
+        score_tables=sections.score_tables(results),
+        baseline_tables=sections.baseline_tables(results),
+        feature_tables=sections.feature_tables(results),
+        audit_tables=sections.audit_tables(results),
+        comparison_tables=comparison_tables(results, chosen_rows) if is_comparable else [],
+        agreement=results.rows("agreement")[0],
+        heatmaps={model_title(*model): _embedded(heatmaps[model]) for model in [chosen, *heatmaps]},
+        figures={name: _embedded(path) for name, path in figures.items()},
+    )
+    page.write_text(html, "utf-8")
+
+
+def _embedded(png: Path) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png.read_bytes()).decode()}"

@@ -8,9 +8,9 @@ import pandas as pd
 from abuse_acoustics.models.conditions import ALL, conditions
 from abuse_acoustics.scores.bootstrap import Estimate, pooled, resample
 from abuse_acoustics.scores.evaluation import TestClips, read_evaluation, read_outcome
+from abuse_acoustics.scores.metrics import CHANCE
 from abuse_acoustics.tables import write_csv
 
-_CHANCE = 0.5
 # A check is flagged when it clearly accounts for this share of the margin over chance,
 _SHARE_OF_MARGIN = 0.5
 # or when clearly more than this share of decisions flips.
@@ -60,9 +60,9 @@ def write_audit(
 
 
 def _explains(variant: str, before: Estimate, after: Estimate) -> bool:
-    telling = _SHARE_OF_MARGIN * (before.value - _CHANCE)
+    telling = _SHARE_OF_MARGIN * (before.value - CHANCE)
     if variant == "pauses_only":
-        return after.interval()[0] > _CHANCE and after.value - _CHANCE >= telling
+        return after.interval()[0] > CHANCE and after.value - CHANCE >= telling
     drop = before.lead_columns(after)
     return drop["lead_low"] > 0 and drop["lead"] >= telling
 

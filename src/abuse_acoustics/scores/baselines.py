@@ -15,11 +15,12 @@ from abuse_acoustics.scores.evaluation import Evaluation, evaluate, split_outcom
 from abuse_acoustics.scores.summary import Pair, named, read_evaluations
 from abuse_acoustics.tables import write_csv
 
-BASELINES = {
-    "loudness": ["loudness"],
-    "speech": ["speech"],
-    "loudness+speech": ["loudness", "speech"],
-    "duration": ["duration"],
+# A name lists the measures that its baseline reads.
+BASELINE_TITLES = {
+    "loudness": "Mean loudness",
+    "speech": "Amount of speech",
+    "loudness+speech": "Loudness with amount of speech",
+    "duration": "Clip duration",
 }
 # Balanced, or uneven classes would make a weak feature look useless and flatter the model.
 _CLASSIFIER = Classifier(LOGISTIC, {"class_weight": "balanced"}, standardize="train")
@@ -29,8 +30,8 @@ def fit_baselines(egemaps: list[LanguageRows], draws: int, evaluations: Path) ->
     measures = {language.language: _measures(language) for language in egemaps}
     clips = {language.language: language.of_split(TEST) for language in egemaps}
     found = {}
-    for baseline, columns in BASELINES.items():
-        outcomes = {}
+    for baseline in BASELINE_TITLES:
+        columns, outcomes = baseline.split("+"), {}
         for condition in conditions(list(clips)):
             train = pd.concat(measures[name].loc[[TRAIN]] for name in condition.train)
             test = pd.concat(measures[name].loc[[TEST]] for name in condition.tested)

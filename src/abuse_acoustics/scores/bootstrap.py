@@ -91,7 +91,8 @@ def resample(clips: list[Clip], predicted: np.ndarray, draws: int) -> Resampled:
 def pooled(parts: Iterable[Resampled]) -> Resampled:
     counts, units = zip(*parts, strict=True)
     return Resampled(
-        Counts(*map(sum, zip(*counts, strict=True))), Units(*map(sum, zip(*units, strict=True)))
+        Counts._make(map(sum, zip(*counts, strict=True))),
+        Units._make(map(sum, zip(*units, strict=True))),
     )
 
 

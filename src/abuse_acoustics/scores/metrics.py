@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import rankdata
 
+CHANCE = 0.5
+
 
 class Counts(NamedTuple):
     abusive: np.ndarray

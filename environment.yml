@@ -1,0 +1,11 @@
+# From this folder: micromamba create --file environment.yml
+name: abuse-acoustics
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - pip:
+      - --constraint constraints.txt
+      - --editable .[cluster]

@@ -1,0 +1,19 @@
+# For any other scheduler. Give its submit command, in which {threads}, {resources.mem_mb}
+# and {resources.runtime} (minutes) are filled in, with --cluster-generic-submit-cmd.
+executor: cluster-generic
+jobs: 100
+retries: 2
+latency-wait: 60
+show-failed-logs: true
+scheduler: greedy
+rerun-incomplete: true
+
+# A group of short jobs is one submission, which runs this many of them at a time.
+cores: 4
+group-components:
+  extraction: 8
+  blocks: 40
+  feature_tables: 40
+  short_fits: 16
+  scoring: 20
+  heatmaps: 20

@@ -1,0 +1,21 @@
+# Add your site's account and partition with
+#   --default-resources slurm_account=ACCOUNT slurm_partition=PARTITION
+executor: slurm
+# squeue also works where job accounting is off.
+slurm-status-command: squeue
+jobs: 100
+retries: 2
+latency-wait: 60
+show-failed-logs: true
+scheduler: greedy
+rerun-incomplete: true
+
+# A group of short jobs is one submission, which runs this many of them at a time.
+cores: 4
+group-components:
+  extraction: 8
+  blocks: 40
+  feature_tables: 40
+  short_fits: 16
+  scoring: 20
+  heatmaps: 20

@@ -7,8 +7,6 @@ jobs: 100
 retries: 2
 latency-wait: 60
 show-failed-logs: true
-scheduler: greedy
-rerun-incomplete: true
 
 # A group of short jobs is one submission, which runs this many of them at a time.
 cores: 4

@@ -1,5 +1,6 @@
 """Write and read result tables so that users' text stays text."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -22,14 +23,14 @@ _LATEX = {
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    text = {name: frame[name].map(inert) for name in frame.columns if name in _TEXT_COLUMNS}
-    frame.assign(**text).to_csv(path, index=False)
+    _with_text(frame, inert).to_csv(path, index=False)
 
 
 def read_csv(path: Path) -> pd.DataFrame:
     """The inverse of `write_csv`: the language NA stays a name, and speaker 007 keeps its zeros."""
-    converters = dict.fromkeys(_TEXT_COLUMNS, as_typed)
-    return pd.read_csv(path, converters=converters, float_precision="round_trip")
+    text = dict.fromkeys(_TEXT_COLUMNS, str)
+    frame = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    return _with_text(frame, as_typed)
 
 
 def write_parquet(table: pa.Table, path: Path) -> None:
@@ -63,3 +64,8 @@ def write_latex(
         *(r"\end{tabular}", r"\end{table*}"),
     ]
     path.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _with_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    names = frame.columns.intersection(_TEXT_COLUMNS)
+    return frame.assign(**{name: frame[name].fillna("").map(change) for name in names})

@@ -3,9 +3,9 @@ rule extract_clips:
         done=study.features.batch_pattern,
     log:
         f"{LOGS}/extract_clips/{{variant}}/{{language}}/{{split}}.{{key}}/{{sets}}.{{clips}}.log",
+    priority: study.features.extraction.priority
     group:
         "extraction"
-    priority: study.features.extraction.priority
     resources:
         **study.features.extraction.resources,
     run:
@@ -19,9 +19,9 @@ rule gather_block:
         block=study.features.block_pattern,
     log:
         f"{LOGS}/gather_block/{{feature_set}}/{{language}}/{{split}}.{{key}}.log",
+    priority: study.features.gathering.priority
     group:
         "blocks"
-    priority: study.features.gathering.priority
     resources:
         **study.features.gathering.resources,
     run:
@@ -49,9 +49,9 @@ rule write_feature_table:
         table=f"{RESULTS}/features/{{feature_set}}/{{language}}.parquet",
     log:
         f"{LOGS}/write_feature_table/{{feature_set}}/{{language}}.log",
+    priority: feature_tables.priority
     group:
         "feature_tables"
-    priority: feature_tables.priority
     resources:
         **feature_tables.resources,
     run:

@@ -28,9 +28,9 @@ rule draw_heatmap:
         pdf=f"{RESULTS}/figures/heatmap.{{feature_set}}.{{classifier}}.pdf",
     log:
         f"{LOGS}/draw_heatmap/{{feature_set}}/{{classifier}}.log",
+    priority: heatmaps.priority
     group:
         "heatmaps"
-    priority: heatmaps.priority
     resources:
         **heatmaps.resources,
     run:

@@ -38,9 +38,9 @@ rule score_model:
         evaluation=f"{CACHE}/evaluations/{{feature_set}}/{{classifier}}.pickle",
     log:
         f"{LOGS}/score_model/{{feature_set}}/{{classifier}}.log",
+    priority: scoring.priority
     group:
         "scoring"
-    priority: scoring.priority
     resources:
         **scoring.resources,
     run:

@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 import numpy as np
 
+from abuse_acoustics.audio.lengths import declared_seconds, ends_inside_an_ogg_page
 from abuse_acoustics.errors import UnusableAudio
 
 # Playlists and scripts (HLS, concat, SDP) name other files or hosts, so they are not listed.
@@ -34,18 +35,22 @@ class Recording:
         if codec is None or not LOWEST_RATE <= codec.sample_rate <= HIGHEST_RATE:
             raise UnusableAudio("is not audio that can be decoded")
         self.rate: int = codec.sample_rate
-        self.format = f"{container.format.name.split(',')[0]}/{codec.codec.canonical_name}"
-        self.declared_seconds = self._declared_seconds(path)
+        kind = container.format.name.split(",")[0]
+        if kind == "ogg" and ends_inside_an_ogg_page(path):
+            raise UnusableAudio("is cut short")
+        self.format = "/".join(dict.fromkeys([kind, codec.codec.canonical_name]))
+        self.declared_seconds = declared_seconds(container, kind, path)
 
     def pieces(self) -> Iterator[np.ndarray]:
         """Yield float32 mono samples at the file's own rate."""
-        samples = 0
+        seconds = 0.0
         # Joining frames in FFmpeg spares a NumPy call for each of them.
         joined = av.AudioFifo()
         for frame in self._container.decode(self._stream):
             if frame.sample_rate != self.rate:
                 raise UnusableAudio("changes its sample rate part-way")
-            samples += frame.samples
+            # A recorder may leave gaps, which count towards the declared length.
+            seconds = max(seconds, frame.time or 0) + frame.samples / self.rate
             frame.pts = None
             try:
                 joined.write(frame)
@@ -55,20 +60,8 @@ class Recording:
                 yield _mono(joined.read())
         if joined.samples:
             yield _mono(joined.read())
-        seconds = samples / self.rate
         if self.declared_seconds and seconds < self.declared_seconds - _LENGTH_SLACK_SECONDS:
             raise UnusableAudio(f"is cut short: {seconds:.1f} s of {self.declared_seconds:.1f} s")
-
-    def _declared_seconds(self, path: Path) -> float | None:
-        """The length that the header states, where it is a statement and not an estimate."""
-        stream, kind = self._stream, self._container.format.name.split(",")[0]
-        if kind == "wav":
-            return _declared_wav_seconds(path, stream.bit_rate)
-        # An MP3 states its length in the same header as its start.
-        is_stated = kind in ("flac", "mov", "aiff") or (kind == "mp3" and stream.start_time)
-        if is_stated and stream.duration and stream.time_base:
-            return float(stream.duration * stream.time_base)
-        return None
 
 
 @contextmanager
@@ -109,7 +102,7 @@ class AudioDigest:
 
     def passing(self, pieces: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
         for piece in pieces:
-            self._hash.update(piece.data)
+            self._hash.update((piece + 0).data)  # Adding zero turns -0.0 into 0.0.
             yield piece
 
     def __str__(self) -> str:
@@ -122,17 +115,3 @@ def _mono(frame: av.AudioFrame | None) -> np.ndarray:
     if not frame.format.is_planar:
         samples = samples.reshape(-1, frame.layout.nb_channels).T
     return mix_channels(samples)
-
-
-def _declared_wav_seconds(path: Path, bit_rate: int | None) -> float | None:
-    """FFmpeg hides a WAV header that promises more than the file holds, so read it here."""
-    with path.open("rb") as file:
-        if file.read(12)[:4] != b"RIFF" or not bit_rate:
-            return None
-        while len(chunk := file.read(8)) == 8:
-            size = int.from_bytes(chunk[4:], "little")
-            if chunk[:4] == b"data":
-                # Recorders that write to a pipe leave a huge placeholder.
-                return size * 8 / bit_rate if size < 0x7FFF0000 else None
-            file.seek(size + size % 2, 1)
-    return None

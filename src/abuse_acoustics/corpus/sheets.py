@@ -88,10 +88,10 @@ def _body(
 def _sheets(path: Path) -> list[Rows]:
     try:
         book = CalamineWorkbook.from_path(path)
-        return [
-            sheet.iter_rows if sheet.height else list
-            for sheet in map(book.get_sheet_by_name, book.sheet_names)
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
         ]
+        return [sheet.iter_rows if sheet.height else list for sheet in sheets]
     except CalamineError as error:
         raise InputError(f"{path} is not a readable workbook ({error}). Save it again.") from None
 

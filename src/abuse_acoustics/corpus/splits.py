@@ -7,6 +7,7 @@ from itertools import groupby
 from abuse_acoustics.corpus.clips import TEST, TRAIN, Clip
 
 TEST_SHARE = 0.3
+_CLOSE, _ATTEMPTS = 0.02, 50
 
 
 def with_fixed_split(clips: list[Clip]) -> list[Clip]:
@@ -34,22 +35,28 @@ def _units(clips: list[Clip]) -> dict[str, str]:
 
 
 def _place(units: dict[str, Counter[bool]], sides: dict[str, str]) -> None:
-    """Go through units in a scrambled order; move to test each that nears the target."""
-    totals: Counter[bool] = Counter()
-    in_test: Counter[bool] = Counter()
-    for name, counts in units.items():
-        totals += counts
-        if sides.get(name) == TEST:
-            in_test += counts
+    """Go through units in a scrambled order; move to test each that nears the target.
+
+    Large speakers can make that miss, so other orders are tried until one comes close.
+    """
+    totals = sum(units.values(), Counter[bool]())
+    placed = sum((units[name] for name in units if sides.get(name) == TEST), Counter[bool]())
+    free = [name for name in units if name not in sides]
 
     def distance(test: Counter[bool]) -> float:
         return sum((test[label] / total - TEST_SHARE) ** 2 for label, total in totals.items())
 
-    for name in sorted((name for name in units if name not in sides), key=_scrambled):
-        is_nearer = distance(in_test + units[name]) < distance(in_test)
-        sides[name] = TEST if is_nearer else TRAIN
-        if is_nearer:
-            in_test += units[name]
+    attempts = []
+    for attempt in range(_ATTEMPTS):
+        in_test, moved = placed, []
+        for name in sorted(free, key=lambda name: _scrambled(f"{attempt}{name}")):
+            if distance(in_test + units[name]) < distance(in_test):
+                in_test = in_test + units[name]
+                moved.append(name)
+        attempts.append((distance(in_test), moved))
+        if distance(in_test) < _CLOSE**2:
+            break
+    sides |= dict.fromkeys(free, TRAIN) | dict.fromkeys(min(attempts)[1], TEST)
 
 
 def _scrambled(name: str) -> bytes:

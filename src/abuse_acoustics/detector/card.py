@@ -42,6 +42,7 @@ def score_decisions(
 def write_card(trained: Trained, about: dict[str, Any], clips: list[Clip], path: Path) -> None:
     environment = jinja2.Environment(
         trim_blocks=True,
+        keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: _MARKDOWN.sub(r"\\\g<0>", str(value)),
     )

@@ -98,12 +98,12 @@ def _adaptation(results: Results) -> Iterator[str]:
     ours = (PAPER_MODEL[0], OUR_CLASSIFIER)
     if ours not in ranked or PAPER_MODEL not in ranked or results.best["condition"] == ALL:
         return
-    train, test = (results.lead(ours, PAPER_MODEL, name) for name in (MULTI_TRAIN, MULTI_TEST))
+    conditions = (results.best["condition"], MULTI_TRAIN, MULTI_TEST)
+    mean, train, test = (results.lead(ours, PAPER_MODEL, name) for name in conditions)
     yield (
-        f"{_verdict(results.lead(ours, PAPER_MODEL, results.best['condition']))} "
-        f"{model_title(*ours)} differs from the paper's {model_title(*PAPER_MODEL)} by "
-        f"{_lead(train)} in multi-train and {_lead(test)} in multi-test. "
-        "Unlike the paper's models, it needs unlabelled audio of each new language."
+        f"{_verdict(mean)} Against the paper's {model_title(*PAPER_MODEL)}, the lead of "
+        f"{model_title(*ours)} is {_lead(mean)}: {_lead(train)} in multi-train and "
+        f"{_lead(test)} in multi-test. It needs unlabelled audio of each new language."
     )
 
 

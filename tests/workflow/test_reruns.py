@@ -1,0 +1,185 @@
+"""A change redoes what depends on it and nothing else, and ends as a clean run would.
+
+`rerun` also checks that a dry run names exactly the jobs that then run.
+"""
+
+import os
+import shutil
+
+import opensmile
+import pytest
+
+from abuse_acoustics.corpus.synthesis import Planted, write_corpus
+
+from recordings import voice, write
+from studies import LANGUAGES, replace_in
+
+CONDITIONS = ["all", *(f"{kind}-{name}" for kind in ("only", "without") for name in LANGUAGES)]
+LEARNING_AVRELAN = ["all", "only-Avrelan", "without-Borrith"]
+RECORDS = {"run.json", "report.html"}
+CLIPS = 26
+
+
+def fits(conditions=CONDITIONS, of=(("lr", 0), ("rf", 0), ("rf", 1))):
+    return {(classifier, condition, seed) for classifier, seed in of for condition in conditions}
+
+
+def assert_clean(study):
+    assert study.differs_from(study.from_nothing()) == set()
+
+
+def test_nothing_a_comment_or_a_reinstall(study, finished, tmp_path):
+    assert not study.rerun().jobs
+    package = study.use_own_checkout(tmp_path / "checkout")
+    replace_in(package / "features/smile.py", "def extract(", "# A comment.\ndef extract(")
+    replace_in(package / "models/model.py", '"""A fitted', '"""One fitted')
+    assert not study.rerun().jobs
+    assert study.differs_from(finished) == set()
+
+
+def test_a_classifiers_settings_and_a_classifier_added(study):
+    study.settings["classifier_settings"] = {"rf": {"params": {"n_estimators": 7}}}
+    study.settings["classifiers"] = ["lr", "rf", "adapted"]
+    work = study.rerun()
+    assert work.fits == fits(of=[("rf", 0), ("rf", 1), ("adapted", 0)])
+    assert work.jobs.keys() == {
+        *("fit", "score_model", "combine_scores", "rank_models", "compare_with_baselines"),
+        *("draw_heatmap", "record_run", "write_report"),
+    }
+    assert_clean(study)
+
+
+def test_the_explained_classifiers_settings(study):
+    study.settings["classifier_settings"] = study.settings["classifier_settings"] | {
+        "lr": {"params": {"C": 0.1}}
+    }
+    work = study.rerun()
+    assert work.fits == fits(of=[("lr", 0)])
+    assert {"explain_share", "export_model"} <= work.jobs.keys()
+    assert not {"extract_clips", "compare_classes"} & work.jobs.keys()
+    assert_clean(study)
+
+
+def test_a_seed_added(study):
+    study.settings["seeds"] = [0, 1, 7]
+    work = study.rerun()
+    assert work.fits == fits(of=[("rf", 7)]) and "explain_share" not in work.jobs
+    assert_clean(study)
+
+
+def test_a_threshold_and_a_figures_style(study):
+    study.settings["mann_whitney"] = {"alpha": 0.9}
+    study.settings["figures"] = study.settings["figures"] | {"uar_range": [0.4, 0.9]}
+    assert study.rerun().jobs.keys() == {
+        *("select_features", "compare_shap_with_tests", "draw_agreement", "draw_heatmap"),
+        *("record_run", "write_report"),
+    }
+    assert_clean(study)
+
+
+def test_a_label_corrected(study):
+    replace_in(study.corpus / "annotations/Avrelan_train.csv", "Abuse_0.wav,Yes", "Abuse_0.wav,No")
+    work = study.rerun()
+    assert "extract_clips" not in work.jobs and work.fits == fits(LEARNING_AVRELAN)
+    assert_clean(study)
+
+
+def test_a_clip_added_and_one_replaced_by_an_older_file(study):
+    write(study.corpus / "SC_audio_Avrelan/new.wav", voice())
+    replace_in(study.corpus / "annotations/Avrelan_train.csv", "\n", "\nnew.wav,No\n")
+    study.run("--dry-run")  # The check now remembers the clip that is about to change.
+    replaced = study.corpus / "SC_audio_Avrelan/Abuse_1.wav"
+    content = replaced.read_bytes()
+    replaced.write_bytes(content[:44] + content[244:] + content[44:244])
+    os.utime(replaced, (1e9, 1e9))
+    work = study.rerun()
+    assert work.extracted == ["Avrelan/Abuse_1.wav", "Avrelan/new.wav"]
+    assert work.fits == fits(LEARNING_AVRELAN)
+    assert_clean(study)
+
+
+def test_the_corpus_moved_and_a_second_study(study, finished):
+    (study.folder / "elsewhere").mkdir()
+    study.corpus.rename(study.folder / "elsewhere/corpus")
+    study.settings["corpus"] = "elsewhere/corpus"
+    assert study.rerun().jobs.keys() == {"record_run", "write_report"}
+    assert study.differs_from(finished) == RECORDS
+    study.settings["results"] = "second"
+    work = study.rerun()
+    assert "extract_clips" not in work.jobs and work.fits == fits()
+    assert study.differs_from(finished) == RECORDS
+
+
+def test_the_sample_rate(study, finished):
+    study.settings["sample_rate"] = 8_000
+    work = study.rerun()
+    assert len(work.extracted) == CLIPS and work.fits == fits()
+    assert "tables/mwu.csv" in study.differs_from(finished)
+    assert_clean(study)
+
+
+def test_opensmiles_version(study, finished, tmp_path):
+    (tmp_path / "site/opensmile-99.dist-info").mkdir(parents=True)
+    (tmp_path / "site/opensmile-99.dist-info/METADATA").write_text("Name: opensmile\nVersion: 99\n")
+    study.environment["PYTHONPATH"] = str(tmp_path / "site")
+    work = study.rerun()
+    assert len(work.extracted) == CLIPS and work.fits == fits()
+    assert study.differs_from(finished) == RECORDS | {"model/model.json"}
+    assert opensmile.__version__ not in (study.results / "run.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new", "extracted", "fitted"),
+    [
+        ("audio/samples.py", "signal * 32768", "signal * 16384", CLIPS, fits()),
+        ("models/model.py", "random_state=seed", "random_state=seed + 9", 0, fits()),
+        ("analysis/mann_whitney.py", '"holm"', '"bonferroni"', 0, set()),
+    ],
+    ids=["audio", "models", "analysis"],
+)
+def test_the_code_of_a_stage(study, finished, tmp_path, module, old, new, extracted, fitted):
+    replace_in(study.use_own_checkout(tmp_path / "checkout") / module, old, new)
+    work = study.rerun()
+    assert (len(work.extracted), work.fits) == (extracted, fitted)
+    assert study.differs_from(finished)
+    assert_clean(study)
+
+
+def test_a_language_added_and_removed(study, finished, tmp_path):
+    write_corpus(
+        tmp_path / "three", Planted(gain=2), (*LANGUAGES, "Celuvi"), train_clips=8, test_clips=5
+    )
+    shutil.copytree(tmp_path / "three", study.corpus, dirs_exist_ok=True)
+    work = study.rerun()
+    assert {clip.split("/")[0] for clip in work.extracted} == {"Celuvi"}
+    assert work.fits == fits([*CONDITIONS, "only-Celuvi", "without-Celuvi"])
+    assert_clean(study)
+    for table in study.corpus.glob("annotations/Celuvi*"):
+        table.unlink()
+    assert not {"fit", "extract_clips"} & study.rerun().jobs.keys()  # Its earlier fits are kept.
+    assert study.differs_from(finished) == set()
+
+
+def test_a_classifier_removed(study):
+    study.settings["classifiers"] = ["lr"]
+    assert study.rerun().jobs.keys() == {
+        *("combine_scores", "rank_models", "compare_with_baselines", "record_run", "write_report")
+    }
+    assert_clean(study)
+
+
+def test_a_smaller_target_leaves_no_stale_result(study):
+    study.settings["seeds"] = [3]
+    study.run("scores")
+    assert not (study.results / "report.html").exists()
+    assert not list(study.results.glob("figures/heatmap*"))
+    assert (study.results / "tables/mwu.csv").exists()
+
+
+def test_two_corpora_never_share_a_results_folder(study, finished):
+    write_corpus(
+        study.folder / "other", Planted(gain=1), LANGUAGES[::-1], train_clips=9, test_clips=9
+    )
+    study.settings["corpus"] = "other"
+    assert "holds the results of another corpus" in study.run(succeeds=False)
+    assert study.differs_from(finished) == set()

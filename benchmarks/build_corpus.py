@@ -42,13 +42,16 @@ def build_corpus(source: Path, folder: Path, share: float, noise: float) -> None
             (folder / f"annotations/{language}_{split}.csv").write_text("\n".join(rows) + "\n")
 
 
+def read_samples(path: Path) -> np.ndarray:
+    with open_recording(path) as recording:
+        return np.concatenate(list(resampled(recording.pieces(), recording.rate, RATE)))
+
+
 def _pieces_by_class(source: Path) -> dict[bool, list[np.ndarray]]:
     corpus = read_corpus(source)
     pieces = defaultdict(list)
     for clip in corpus.clips:
-        with open_recording(corpus.root / clip.file) as recording:
-            samples = np.concatenate(list(resampled(recording.pieces(), recording.rate, RATE)))
-        pieces[clip.abusive].append(samples / np.float32(32768))
+        pieces[clip.abusive].append(read_samples(corpus.root / clip.file) / np.float32(32768))
     return pieces
 
 

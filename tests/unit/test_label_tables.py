@@ -20,7 +20,7 @@ ROWS = [
     ["a/é 1.wav", "Hindi", "Yes", "train", "007"],
     ["a/ü,y;z.wav", "Hindi", "No", "test", "Zoë"],
     ["b/{it's} $1.wav", "NA", "No", "train", "None"],
-    ['b/say "so".wav', "NA", "Yes", "test", "1e3"],
+    ['c/say "so".wav', "NA", "Yes", "test", "1e3"],
 ]
 CLIPS = [Clip(file, language, label == "Yes", *rest) for file, language, label, *rest in ROWS]
 CLEAN = table_text(ROWS)

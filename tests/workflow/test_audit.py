@@ -10,7 +10,7 @@ from studies import Study
 @pytest.mark.parametrize(
     ("planted", "flagged", "baseline"),
     [
-        (Planted(gain=4), {"level_normalised", "pauses_only", "louder", "quieter"}, "loudness"),
+        (Planted(gain=4), {"level_normalised", "pauses_only", "louder"}, "loudness"),
         (Planted(less_silence=4), {"speech_only", "padded"}, "duration"),
         (Planted(harshness=5), set(), None),
     ],
@@ -24,6 +24,8 @@ def test_the_audit_finds_what_was_planted(tmp_path, planted, flagged, baseline):
     assert audit["original_uar"][0] > 0.85
     found = set(audit[audit["flagged"]]["variant"])
     assert found >= flagged and bool(found) == bool(flagged), audit.to_string()
+    flipped = audit.set_index("variant")["flipped"]
+    assert (flipped[["louder", "quieter"]] > 0.1).tolist() == [bool(planted.gain)] * 2
     first_screen = (study.results / "report.html").read_text().partition("</header>")[0]
     assert ("casts doubt" if flagged else "found no clear sign") in first_screen
 

@@ -11,7 +11,7 @@ import pytest
 
 from abuse_acoustics.corpus.synthesis import Planted, write_corpus
 
-from recordings import voice, write
+from recordings import smallest_corpus, voice, write, write_table
 from studies import LANGUAGES, replace_in
 
 CONDITIONS = ["all", *(f"{kind}-{name}" for kind in ("only", "without") for name in LANGUAGES)]
@@ -177,9 +177,8 @@ def test_a_smaller_target_leaves_no_stale_result(study):
 
 
 def test_two_corpora_never_share_a_results_folder(study, finished):
-    write_corpus(
-        study.folder / "other", Planted(gain=1), LANGUAGES[::-1], train_clips=9, test_clips=9
-    )
-    study.settings["corpus"] = "other"
+    (study.folder / "other").mkdir()
+    write_table(study.folder / "other/m.csv", smallest_corpus(study.folder / "other"))
+    study.settings["corpus"] = "other/m.csv"
     assert "holds the results of another corpus" in study.run(succeeds=False)
     assert study.differs_from(finished) == set()

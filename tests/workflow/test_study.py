@@ -194,7 +194,9 @@ def test_one_language_without_splits_and_with_bad_clips(study):
 
 def test_a_table_of_values_and_another_opensmile_set_go_through_the_grid(study):
     rows = adima_rows(study.corpus)
-    values = [[row[0], (row[2] == "Yes" and 1.0) or 0.0, index % 3] for index, row in enumerate(rows)]
+    values = [
+        [row[0], (row[2] == "Yes" and 1.0) or 0.0, index % 3] for index, row in enumerate(rows)
+    ]
     write_table(study.folder / "embeddings.csv", values[::-1], ["file", "telling[0]", "idle"])
     study.settings |= {
         "feature_sets": ["embeddings", "IS09"],

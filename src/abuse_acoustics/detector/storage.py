@@ -24,6 +24,8 @@ _ARRAY_NAMES = ("lowest", "highest", "centre")
 # Plain holders of numbers that fitted estimators contain, beyond those that skops trusts itself.
 _TRUSTED = {
     "abuse_acoustics.models.kernel_svm.KernelSVC",
+    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
+    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
     "sklearn.tree._tree.Tree",
 }
 

@@ -1,0 +1,84 @@
+"""Time the workflow and the plain script on one corpus, and check that their scores agree.
+
+    python benchmarks/compare.py CORPUS FOLDER [--sample]
+
+In a folder that it has used before, the workflow resumes, and its total is that of the rest.
+"""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+import pandas as pd
+from measuring import CORES, Usage, measure, run_workflow
+
+from abuse_acoustics.corpus.labels import read_corpus
+from abuse_acoustics.tables import read_csv
+
+_STAGES = {
+    **dict.fromkeys(("extract_clips", "gather_block"), "features"),
+    **{"fit": "fits", "explain_share": "shap"},
+}
+_USAGE = re.compile(r"done in (\S+) s, with (\S+) s of CPU and (\d+) MB")
+_LARGEST_GAP, _MEAN_GAP = 0.02, 0.003
+
+
+def main(corpus: Path, folder: Path, sample: bool) -> None:
+    plain, results, setting = folder / "baseline", folder / "results", f"corpus={corpus.absolute()}"
+    plain.mkdir(parents=True, exist_ok=True)
+    ours = run_workflow("paper", folder, setting)
+    _show("Workflow, target paper", _logged_usage(results / "logs"), ours)
+
+    clips = read_csv(results / "tables/clips.csv")
+    root = read_corpus(corpus).root
+    clips = clips.assign(file=f"{root}/" + clips["file"], label=(clips["label"] == "Yes") * 1)
+    clips[["file", "language", "label", "split"]].to_csv(plain / "manifest.csv", index=False)
+    options = ["--sample", results / "features"] * sample
+    script = Path(__file__).with_name("baseline.py")
+    theirs = measure(sys.executable, script, plain / "manifest.csv", plain, *options)
+    jobs = pd.read_csv(plain / "usage.csv")
+    if sample:
+        theirs = Usage(jobs["busy"].sum() / CORES, jobs["cpu"].sum(), theirs.peak_mb)
+    _show("Plain script" + ", ESTIMATED from a sample of its jobs" * sample, jobs, theirs)
+    print(f"The workflow is {theirs.wall / ours.wall:.2f} times as fast.")
+    _check_scores(read_csv(plain / "scores.csv"), read_csv(results / "tables/scores.csv"))
+
+    if not (results / "report.html").exists():
+        extras = run_workflow("all", folder, setting)
+        print(f"The default target adds {extras.wall:.1f} s, or {extras.wall / ours.wall:.0%}.")
+    print(f"With nothing to do, a run takes {run_workflow('all', folder, setting).wall:.1f} s.")
+
+
+def _logged_usage(logs: Path) -> pd.DataFrame:
+    rows = (
+        [_STAGES.get(log.relative_to(logs).parts[0], "tables and figures"), *map(float, found)]
+        for log in logs.rglob("*.log")
+        for found in _USAGE.findall(log.read_text())
+    )
+    return pd.DataFrame(rows, columns=["stage", "busy", "cpu", "peak_mb"])
+
+
+def _show(title: str, jobs: pd.DataFrame, total: Usage) -> None:
+    """Stages overlap, so the wall time of each is that of its jobs, divided by the cores."""
+    stages = jobs.assign(busy=jobs["busy"] / CORES).groupby("stage")
+    table = stages.agg({"busy": "sum", "cpu": "sum", "peak_mb": "max"})
+    table.loc["whole run"] = [total.wall, total.cpu, max(total.peak_mb, table["peak_mb"].max())]
+    print(title, table.round(1).to_string(header=["wall s", "CPU s", "peak MB"]), "", sep="\n")
+
+
+def _check_scores(theirs: pd.DataFrame, ours: pd.DataFrame) -> None:
+    keys = ["feature_set", "classifier", "condition", "seed", "test"]
+    both = theirs.merge(ours, how="left", on=keys)
+    gaps = (both["uar_x"] - both["uar_y"]).abs().fillna(1)
+    print(f"{len(gaps):,} UARs differ by {gaps.mean():.6f} on average, {gaps.max():.6f} at most.")
+    if gaps.max() > _LARGEST_GAP or gaps.mean() > _MEAN_GAP:
+        sys.exit("The scores do not agree.")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("folder", type=Path, help="for the results of both")
+    parser.add_argument("--sample", action="store_true", help="estimate the script's time")
+    main(**vars(parser.parse_args()))

@@ -53,6 +53,8 @@ LOSSY = {
     "opus": lambda folder: encode(folder / "a.opus", voice(2, 48_000), "libopus", 48_000),
     "webm": lambda folder: encode(folder / "a.webm", voice(2, 48_000), "libopus", 48_000),
     "m4a": lambda folder: encode(folder / "a.m4a", VOICE, "aac"),
+    "broadcast": lambda folder: encode(folder / "a.ts", VOICE, "aac", video=True),
+    "mpeg": lambda folder: encode(folder / "a.mpg", VOICE, "mp2", video=True),
     "video": lambda folder: encode(folder / "a.mp4", VOICE, "aac", video=True),
 }
 

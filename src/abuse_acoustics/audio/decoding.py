@@ -17,6 +17,8 @@ _ONE_LOCAL_FILE = {
     "format_whitelist": "aac,ac3,aiff,amr,amrnb,amrwb,ape,asf,au,avi,caf,eac3,flac,flv,matroska,"
     "mov,mp3,mpeg,mpegts,nistsphere,ogg,w64,wav,wv",
 }
+# Or FFmpeg searches a WAV's samples for a hidden codec, which takes longer than decoding them.
+_OPTIONS = _ONE_LOCAL_FILE | {"max_probe_packets": "1"}
 PIECE_SAMPLES = 1 << 17
 # Encoders pad, and round the length that they declare.
 _LENGTH_SLACK_SECONDS = 0.25
@@ -72,7 +74,7 @@ def open_recording(path: Path) -> Iterator[Recording]:
     if path.stat().st_size == 0:
         raise UnusableAudio("is empty")
     try:
-        with av.open(f"file:{path.absolute()}", container_options=_ONE_LOCAL_FILE) as container:
+        with av.open(f"file:{path.absolute()}", container_options=_OPTIONS) as container:
             yield Recording(container, path)
     except av.PermissionError:
         raise UnusableAudio("may not be read by this user") from None

@@ -69,7 +69,7 @@ def test_a_lossless_copy_has_the_same_digest_and_features(tmp_path, form):
 @pytest.mark.parametrize("form", LOSSY)
 def test_a_lossy_copy_sounds_like_the_original(tmp_path, form):
     heard = samples(LOSSY[form](tmp_path)) / 32768
-    assert len(heard) == pytest.approx(len(VOICE), abs=0.1 * RATE)
+    assert len(heard) == pytest.approx(len(VOICE), abs=2048)  # two frames of AAC
     heard = heard[np.correlate(heard[:9000], VOICE[:6000]).argmax() :]  # the encoder's delay
     assert np.std(heard[: len(VOICE)] - VOICE[: len(heard)]) < 0.2 * VOICE.std()
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,8 @@ def main() -> int:
         arguments = {"command": "run", "arguments": sys.argv[2:]}
     else:
         arguments = vars(_parser().parse_args())
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
     try:
         command = importlib.import_module(f"abuse_acoustics.commands.{arguments.pop('command')}")
         return command.main(**arguments)

@@ -96,7 +96,7 @@ def _class_problems(corpus: Corpus) -> list[Finding]:
         Finding(
             language,
             f"no usable {split} clip is {'abusive' if abusive else 'non-abusive'} ({label})",
-            "Add some, or remove the language",
+            "Add some, correct the language's spelling, or remove it",
         )
         for language in sorted({clip.language for clip in corpus.clips})
         for split in SPLITS

@@ -1,7 +1,6 @@
 """Print a model's decisions on recordings, as CSV or JSON Lines."""
 
 import csv
-import io
 import json
 import sys
 from pathlib import Path
@@ -29,8 +28,6 @@ def main(
     files = find_recordings(paths)
     detector = Detector.load(model, reference, cores, trust)
     columns = _COLUMNS + ["score"] * (raw or form == "jsonl") + ["drivers"] * explain
-    assert isinstance(sys.stdout, io.TextIOWrapper)
-    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
     table = csv.DictWriter(sys.stdout, columns, extrasaction="ignore", lineterminator="\n")
     if form == "csv":
         table.writeheader()

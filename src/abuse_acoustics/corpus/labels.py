@@ -143,4 +143,4 @@ def _tidy(text: str) -> str:
 
 
 def _fold(text: str) -> str:
-    return _tidy(text).casefold()
+    return unicodedata.normalize("NFKC", _tidy(text)).casefold()

@@ -62,7 +62,7 @@ def _read(table: Path) -> pd.DataFrame:
     text = [name for name in features if numbers[name].isna().all()]
     if text or not features:
         what = f"the column '{text[0]}' holds no numbers" if text else "there are no features"
-        raise InputError(f"{table}: {what}. Give each feature a column of plain numbers.")
+        raise InputError(f"{table}: {what}. Keep only features, written like -1234.5.")
     return pd.DataFrame(
         numbers.to_numpy(np.float32), index=files.astype(str), columns=list(map(str, features))
     )

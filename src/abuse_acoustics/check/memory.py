@@ -5,11 +5,13 @@ from pathlib import Path
 
 import psutil
 
+from abuse_acoustics.models.classifier import XGBOOST
+
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 # A worker with scikit-learn loaded.
 WORKER_MB = 400
 _BYTES_PER_VALUE = 24  # float32 rows, their scaled and float64 copies, and a library's own
-_BYTES_PER_FEATURE = 70_000  # XGBoost's histograms
+_HISTOGRAM_BYTES = 63 * 256 * 16  # XGBoost's, per feature: nodes to depth 6 × bins × two sums
 
 
 def machine_mb() -> int:
@@ -24,4 +26,10 @@ def machine_mb() -> int:
 
 def table_mb(rows: int, width: int) -> int:
     """What a job needs that works on a feature table of this shape."""
-    return WORKER_MB + width * (rows * _BYTES_PER_VALUE + _BYTES_PER_FEATURE) // 2**20
+    return WORKER_MB + rows * width * _BYTES_PER_VALUE // 2**20
+
+
+def fit_mb(estimator: str, rows: int, width: int) -> int:
+    if estimator == XGBOOST:  # It makes no float64 copies.
+        return table_mb(rows // 2, width) + width * _HISTOGRAM_BYTES // 2**20
+    return table_mb(rows, width)

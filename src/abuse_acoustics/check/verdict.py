@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from abuse_acoustics.check.memory import table_mb
+from abuse_acoustics.check.memory import fit_mb
 from abuse_acoustics.check.overlaps import flag_overlaps
 from abuse_acoustics.check.scanning import Scan
 from abuse_acoustics.corpus.clips import LABELS, SPLITS, Audio, Corpus, Finding
@@ -107,15 +107,20 @@ def _class_problems(corpus: Corpus) -> list[Finding]:
 
 def _memory_problems(corpus: Corpus, settings: Settings, memory_mb: int | None) -> list[Finding]:
     rows = len(corpus.clips)
+    estimators = [settings.classifier(name).estimator for name in settings.classifiers]
+    needed_mb = {
+        name: max(fit_mb(estimator, rows, settings.widths[name]) for estimator in estimators)
+        for name in settings.feature_sets
+    }
     return [
         Finding(
             f"Feature set {name}",
-            f"{rows:,} clips × {width:,} features need about {table_mb(rows, width) / 1024:.1f} GB "
+            f"{rows:,} clips × {settings.widths[name]:,} features need about {mb / 1024:.1f} GB "
             f"of memory in one job, and {memory_mb / 1024:.1f} GB are available",
             "Use fewer clips, a smaller feature set, or a cluster",
         )
-        for name in settings.feature_sets
-        if memory_mb and table_mb(rows, width := settings.widths[name]) > memory_mb
+        for name, mb in needed_mb.items()
+        if memory_mb and mb > memory_mb
     ]
 
 

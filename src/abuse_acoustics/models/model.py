@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from abuse_acoustics.models.classifier import FOREST, Classifier
+from abuse_acoustics.models.classifier import FOREST, XGBOOST, Classifier
 from abuse_acoustics.models.kernel_svm import KernelSVC
 
 
@@ -66,6 +66,10 @@ def fit_model(
     model.estimator = new_estimator(classifier, seed)
     if KernelSVC.suits(model.estimator, *inputs.shape):
         model.estimator = KernelSVC(model.estimator)
+    if classifier.estimator == XGBOOST and sys.platform == "linux":
+        # Found by name, so that a new XGBoost does not outdate the other classifiers' fits.
+        callback = pkgutil.resolve_name("abuse_acoustics.models.boosting:ReturnFreedMemory")
+        model.estimator.set_params(callbacks=[callback()])
     model.estimator.fit(inputs, abusive.astype(np.int64))
     return model
 

@@ -2,7 +2,7 @@
 
 import math
 
-from abuse_acoustics.check.memory import WORKER_MB, table_mb
+from abuse_acoustics.check.memory import WORKER_MB, fit_mb, table_mb
 from abuse_acoustics.models.classifier import FOREST, LOGISTIC, SVM, XGBOOST, Classifier
 from abuse_acoustics.planning.tasks import Cost
 
@@ -19,7 +19,7 @@ def extraction_cost(seconds: list[float], sets: int, sample_rate: int) -> Cost:
 
 
 def fit_cost(classifier: Classifier, train_rows: int, test_rows: int, width: int) -> Cost:
-    memory = table_mb(train_rows + test_rows // 2, width)
+    memory = fit_mb(classifier.estimator, train_rows + test_rows // 2, width)
     values = train_rows * width
     if classifier.estimator == LOGISTIC:
         seconds = 5e-7 * values

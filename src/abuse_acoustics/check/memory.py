@@ -11,7 +11,8 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 # A worker with scikit-learn loaded.
 WORKER_MB = 400
 _BYTES_PER_VALUE = 24  # float32 rows, their scaled and float64 copies, and a library's own
-_HISTOGRAM_BYTES = 63 * 256 * 16  # XGBoost's, per feature: nodes to depth 6 × bins × two sums
+_HISTOGRAM_BYTES = 256 * 16  # XGBoost's, per feature and tree node
+_MOST_NODES, _ROWS_PER_NODE = 63, 8  # at its default depth
 
 
 def machine_mb() -> int:
@@ -31,5 +32,6 @@ def table_mb(rows: int, width: int) -> int:
 
 def fit_mb(estimator: str, rows: int, width: int) -> int:
     if estimator == XGBOOST:  # It makes no float64 copies.
-        return table_mb(rows // 2, width) + width * _HISTOGRAM_BYTES // 2**20
+        nodes = min(rows // _ROWS_PER_NODE, _MOST_NODES)
+        return table_mb(rows // 2, width) + nodes * width * _HISTOGRAM_BYTES // 2**20
     return table_mb(rows, width)

@@ -74,6 +74,14 @@ def share_memory(workflow: Any) -> None:
         scheduler.global_resources["mem_mb"] = scheduler.resources["mem_mb"] = limit
 
 
+def lift_rate_limit(workflow: Any) -> None:
+    """The limit protects a cluster's queue. With it, every finished job leaves a timer that runs
+    the scheduler each second from then on, which ends up taking a core from the fits.
+    """
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def _memory_for_a_job(workflow: Any) -> int | None:
     """None for a cluster run, which has --jobs: its nodes are not this machine."""
     if "mem_mb" in workflow.global_resources:

@@ -16,7 +16,7 @@ _OPTION = re.compile(r"\\cm\[(\w+)(?:\(\w\))?(?:\{([^}]*)\})?[^\]]*\]")
 _BLOCK_COMMENT = re.compile(r"^\s*/\*.*?\*/", re.DOTALL | re.MULTILINE)
 _SECTION = re.compile(r"\[(\w+):(\w+)\]")
 _INSTANCE = re.compile(r"instance\[(\w+)\]\.type")
-_WRITES = "writer.dmLevel"
+_READS, _WRITES = "reader.dmLevel", "writer.dmLevel"
 _SAME_AS_UNSET = {("zeroPadSymmetric", "1")}
 
 
@@ -45,10 +45,17 @@ def build_config(root: Path, config_files: Sequence[str], rate: int) -> str:
     """One configuration that sends each file's functionals to its own sink, in order."""
     kept: list[Component] = []
     for index, config_file in enumerate(config_files):
-        sink = Component(sink_name(index), "cExternalSink", {"reader.dmLevel": "func"})
-        components = [*_read_components(root, config_file, rate), sink]
-        kept += _not_yet_done(_feeding(sink, components), kept, f"_{index}" if index else "")
+        components = _read_components(root, config_file, rate)
+        sink = Component(sink_name(index), "cExternalSink", {_READS: _functionals(components)})
+        needed = _feeding(sink, [*components, sink])
+        kept += _not_yet_done(needed, kept, f"_{index}" if index else "")
     return _render(kept)
+
+
+def _functionals(components: list[Component]) -> str:
+    """The levels to read. A sink can join them itself, which halves ComParE's start-up."""
+    last = next(part for part in components if part.settings.get(_WRITES) == "func")
+    return last.settings[_READS if last.kind == "cVectorConcat" else _WRITES]
 
 
 def _not_yet_done(

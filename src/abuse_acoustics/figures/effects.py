@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import seaborn
 
 from abuse_acoustics.features.names import readable
@@ -11,7 +10,8 @@ from abuse_acoustics.tables import read_csv
 
 # From Okabe and Ito's colour-blind-safe palette.
 _BLUE, _ORANGE = "#0072B2", "#D55E00"
-_NUMBERED_FEATURES = 8
+_NAMED_FEATURES = 8
+_LEADER_LINE = {"arrowstyle": "-", "color": "0.7", "linewidth": 0.4, "relpos": (0, 0.5)}
 
 
 def draw_effect_sizes(
@@ -44,7 +44,7 @@ def draw_effect_sizes(
 
 def draw_agreement(agreement: Path, notice: str, dpi: int, png: Path, pdf: Path) -> None:
     features = read_csv(agreement)
-    top = features.head(_NUMBERED_FEATURES)
+    top = features.head(_NAMED_FEATURES)
     key = [f"{row.shap_rank}  {drawable(row.name)}" for row in top.itertuples()]
     with printed_figure((7, 3.6), key, notice, dpi, png, pdf) as figure:
         axes = figure.subplots()
@@ -61,15 +61,17 @@ def draw_agreement(agreement: Path, notice: str, dpi: int, png: Path, pdf: Path)
                 alpha=0.8,
                 linewidths=0,
             )
-        for row, side in zip(top.itertuples(), np.resize([4, -9], len(top)), strict=True):
-            point = (row.mean_cles, row.mean_abs_shap)
+        for line, point in enumerate(top[["mean_cles", "mean_abs_shap"]].to_numpy()):
             axes.annotate(
-                row.shap_rank, point, xytext=(side, 1), textcoords="offset points", size=7
+                key[line],
+                point,
+                xytext=(1.08, 0.97 - 0.09 * line),
+                textcoords="axes fraction",
+                va="center",
+                size=7,
+                arrowprops=_LEADER_LINE,
             )
         axes.axvline(0.5, color="0.6", linewidth=0.6, zorder=0)
         axes.set(title="SHAP against Mann-Whitney", ylabel="Mean absolute SHAP value")
         axes.set_xlabel("Mean CLES over languages (0.5: no difference)")
         axes.legend(loc="lower left", bbox_to_anchor=(1.01, 0), frameon=False)
-        axes.text(
-            1.03, 1, "\n".join(key), transform=axes.transAxes, va="top", size=7, linespacing=1.6
-        )

@@ -21,6 +21,17 @@ class Alone(GaussianNB):
         os.rmdir("fitting")
         return super().fit(rows, labels)
 """
+# Notes how many threads Snakemake has during each fit.
+COUNTING = """
+import psutil
+from sklearn.naive_bayes import GaussianNB
+
+class Counting(GaussianNB):
+    def fit(self, rows, labels):
+        with open("threads", "a") as file:
+            print(psutil.Process().parent().num_threads(), file=file)
+        return super().fit(rows, labels)
+"""
 
 
 def test_the_default_profile_overrides_no_cluster_setting():
@@ -38,6 +49,15 @@ def test_jobs_together_stay_within_a_small_machines_memory(study, tmp_path):
     study.settings["classifier_settings"] = {"alone": {"estimator": "alone.Alone"}}
     study.run("scores", "--cores=16", "--jobs=16")
     assert set(study.table("scores")["classifier"]) == {"alone"}
+
+
+def test_finished_jobs_leave_no_timers_in_the_scheduler(study):
+    (study.folder / "counting.py").write_text(COUNTING)
+    study.settings |= {"classifiers": ["counting"], "seeds": list(range(12)), "chosen": "paper"}
+    study.settings["classifier_settings"] = {"counting": {"estimator": "counting.Counting"}}
+    study.run("scores")
+    threads = list(map(int, (study.folder / "threads").read_text().split()))
+    assert len(threads) >= 60 and max(threads) < 30
 
 
 @pytest.mark.slurm

@@ -88,7 +88,14 @@ def test_a_workbook_with_a_title_and_typed_cells(tmp_path):
 
 
 def test_spellings_of_a_language_are_one_language(tmp_path):
-    names = ["Hindi ", "hindi", "Ｈｉｎｄｉ", "Hindi", "Français", unicodedata.normalize("NFD", "Français")]
+    names = [
+        "Hindi ",
+        "hindi",
+        "Ｈｉｎｄｉ",
+        "Hindi",
+        "Français",
+        unicodedata.normalize("NFD", "Français"),
+    ]
     rows = [[f"{index}.wav", name, "Yes", "train", ""] for index, name in enumerate(names)]
     assert {clip.language for clip in read(tmp_path, table_text(rows)).clips} == {
         "Hindi",

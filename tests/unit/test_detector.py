@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.naive_bayes import GaussianNB
 
 from abuse_acoustics import Detector, InputError
@@ -40,6 +41,12 @@ class Homemade(GaussianNB):
     pass
 
 
+class LikeIntels(ExtraTreesClassifier):
+    """Stands in for scikit-learn-intelex, which the tests do not install."""
+
+    __module__ = "sklearnex.ensemble._forest"
+
+
 def saved(folder, classifier, width=88):
     rows = np.random.default_rng(0).normal(size=(40, width)).astype(np.float32)
     model = fit_model(classifier, 0, {"L": rows}, rows[:, 0] > 0)
@@ -56,6 +63,13 @@ def saved(folder, classifier, width=88):
 def test_a_loaded_model_judges_as_the_fitted_one(tmp_path, name, width):
     trained, rows = saved(tmp_path / "model", CLASSIFIERS[name], width)
     loaded = storage.load(tmp_path / "model")
+    assert np.array_equal(loaded.judge(rows + 0.5, rows), trained.judge(rows + 0.5, rows))
+
+
+def test_intels_forest_is_saved_as_a_stock_one(tmp_path):
+    trained, rows = saved(tmp_path / "model", Classifier(f"{__name__}.LikeIntels", {}))
+    loaded = storage.load(tmp_path / "model")
+    assert type(loaded.model.estimator).__module__.startswith("sklearn.")
     assert np.array_equal(loaded.judge(rows + 0.5, rows), trained.judge(rows + 0.5, rows))
 
 

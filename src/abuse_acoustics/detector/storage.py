@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import skops.io
+from sklearn.ensemble import RandomForestClassifier
 
 from abuse_acoustics.detector.calibration import Calibration
 from abuse_acoustics.detector.hearing import Hearing
@@ -37,6 +38,8 @@ def save(trained: Trained, about: dict[str, Any], folder: Path) -> None:
     parts = {"scaler": model.scaler, "estimator": model.estimator}
     if type(model.estimator).__module__.startswith("xgboost."):
         parts.pop("estimator").save_model(folder / _BOOSTER)
+    elif type(model.estimator).__module__.startswith("sklearnex.ensemble."):
+        parts["estimator"] = _stock_forest(model.estimator)
     skops.io.dump(parts, folder / _PARTS, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
     np.savez(folder / _ARRAYS, **{name: getattr(trained, name) for name in _ARRAY_NAMES})
     description = {
@@ -69,6 +72,14 @@ def load(folder: Path, trust: Iterable[str] = ()) -> Trained:
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
         cause = f"{type(error).__name__}: {error}".splitlines()[0]
         raise InputError(f"{folder} is damaged or incomplete ({cause}). Copy it again.") from None
+
+
+def _stock_forest(intel_forest: Any) -> RandomForestClassifier:
+    """The same trees, without the compiled object that only a pickle can hold."""
+    forest = RandomForestClassifier()
+    for name in ("estimators_", "classes_", "n_classes_", "n_outputs_", "n_features_in_"):
+        setattr(forest, name, getattr(intel_forest, name))
+    return forest
 
 
 def _check_versions(description: dict[str, Any], folder: Path) -> None:

@@ -2,7 +2,7 @@
 
     python benchmarks/compare.py CORPUS FOLDER [--sample]
 
-In a folder that it has used before, the workflow resumes, and its total is that of the rest.
+In a folder that it has used before, the workflow resumes, and its total is the sum of its logs.
 """
 
 import argparse
@@ -27,8 +27,10 @@ _LARGEST_GAP, _MEAN_GAP = 0.02, 0.003
 def main(corpus: Path, folder: Path, sample: bool) -> None:
     plain, results, setting = folder / "baseline", folder / "results", f"corpus={corpus.absolute()}"
     plain.mkdir(parents=True, exist_ok=True)
-    ours = run_workflow("paper", folder, setting)
-    _show("Workflow, target paper", _logged_usage(results / "logs"), ours)
+    is_resumed = results.exists()
+    ours, jobs = run_workflow("paper", folder, setting), _logged_usage(results / "logs")
+    ours = _summed(jobs) if is_resumed else ours
+    _show("Workflow, target paper" + ", RESUMED: all logged jobs alone" * is_resumed, jobs, ours)
 
     clips = read_csv(results / "tables/clips.csv")
     root = read_corpus(corpus).root
@@ -38,8 +40,7 @@ def main(corpus: Path, folder: Path, sample: bool) -> None:
     script = Path(__file__).with_name("baseline.py")
     theirs = measure(sys.executable, script, plain / "manifest.csv", plain, *options)
     jobs = pd.read_csv(plain / "usage.csv")
-    if sample:
-        theirs = Usage(jobs["busy"].sum() / CORES, jobs["cpu"].sum(), theirs.peak_mb)
+    theirs = _summed(jobs) if sample else theirs
     _show("Plain script" + ", ESTIMATED from a sample of its jobs" * sample, jobs, theirs)
     print(f"The workflow is {theirs.wall / ours.wall:.2f} times as fast.")
     _check_scores(read_csv(plain / "scores.csv"), read_csv(results / "tables/scores.csv"))
@@ -57,6 +58,10 @@ def _logged_usage(logs: Path) -> pd.DataFrame:
         for found in _USAGE.findall(log.read_text())
     )
     return pd.DataFrame(rows, columns=["stage", "busy", "cpu", "peak_mb"])
+
+
+def _summed(jobs: pd.DataFrame) -> Usage:
+    return Usage(jobs["busy"].sum() / CORES, jobs["cpu"].sum(), jobs["peak_mb"].max())
 
 
 def _show(title: str, jobs: pd.DataFrame, total: Usage) -> None:

@@ -13,6 +13,7 @@ from abuse_acoustics.corpus.clips import Audio, Clip
 from abuse_acoustics.detector import storage
 from abuse_acoustics.detector.calibration import Calibration, calibrate, held_out_scores
 from abuse_acoustics.detector.hearing import Hearing
+from abuse_acoustics.detector.recordings import find_recordings
 from abuse_acoustics.detector.trained import Trained
 from abuse_acoustics.features.sets import EGEMAPS
 from abuse_acoustics.features.smile import feature_names
@@ -79,6 +80,16 @@ def test_a_foreign_class_is_loaded_only_when_trusted(tmp_path):
     with pytest.raises(InputError, match=f"--trust {name}"):
         storage.load(tmp_path / "model")
     assert isinstance(storage.load(tmp_path / "model", [name]).model.estimator, Homemade)
+
+
+def test_a_folder_is_searched_through_links_but_not_in_circles(tmp_path):
+    for name in ("given/a.WAV", "given/._a.wav", "given/notes.txt", "elsewhere/b.m4a"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "given/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "given")
+    expected = [f"{tmp_path}/given/{name}" for name in ("a.WAV", "linked/b.m4a")]
+    assert find_recordings(tmp_path / "given") == expected
 
 
 def test_a_damaged_or_later_model_says_so(tmp_path):

@@ -2,7 +2,7 @@
 
 import mimetypes
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from abuse_acoustics.errors import InputError
@@ -31,13 +31,20 @@ def find_recordings(paths: Paths) -> list[str]:
 
 
 def _below(folder: Path) -> list[str]:
-    found = sorted(
-        str(path)
-        for path in folder.rglob("*")
-        if path.suffix.lower() in _SUFFIXES
-        and not path.is_dir()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+    files = _visible_files(folder, above=set())
+    found = sorted(str(path) for path in files if path.suffix.lower() in _SUFFIXES)
     if not found:
         raise InputError(f"{folder} holds no audio or video files. Name other files one by one.")
     return found
+
+
+def _visible_files(folder: Path, above: set[Path]) -> Iterator[Path]:
+    """Unlike rglob, this enters linked folders, and raises where it may not read one."""
+    above = above | {folder.resolve()}
+    for path in folder.iterdir():
+        if path.name.startswith("."):
+            continue
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in above:
+            yield from _visible_files(path, above)

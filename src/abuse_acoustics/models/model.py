@@ -4,6 +4,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from abuse_acoustics.models.allocation import returning_freed_memory
 from abuse_acoustics.models.classifier import FOREST, XGBOOST, Classifier
 from abuse_acoustics.models.kernel_svm import KernelSVC
 
@@ -66,11 +68,8 @@ def fit_model(
     model.estimator = new_estimator(classifier, seed)
     if KernelSVC.suits(model.estimator, *inputs.shape):
         model.estimator = KernelSVC(model.estimator)
-    if classifier.estimator == XGBOOST and sys.platform == "linux":
-        # Found by name, so that a new XGBoost does not outdate the other classifiers' fits.
-        callback = pkgutil.resolve_name("abuse_acoustics.models.boosting:ReturnFreedMemory")
-        model.estimator.set_params(callbacks=[callback()])
-    model.estimator.fit(inputs, abusive.astype(np.int64))
+    with returning_freed_memory() if classifier.estimator == XGBOOST else nullcontext():
+        model.estimator.fit(inputs, abusive.astype(np.int64))
     return model
 
 

@@ -27,7 +27,7 @@ def fit_cost(classifier: Classifier, train_rows: int, test_rows: int, width: int
         seconds = 3e-7 * values + 5e-8 * train_rows**2
         memory += min(8 * train_rows**2 // 2**20, _LARGEST_KERNEL_MB)
     elif classifier.estimator == FOREST:
-        seconds = 0.1 + 5e-6 * train_rows**1.35 * math.sqrt(width)
+        seconds = 0.1 + 6e-6 * train_rows**1.35 * math.sqrt(width)
     elif classifier.estimator == XGBOOST:
         seconds = 4e-6 * values
     else:

@@ -1,6 +1,7 @@
 """Calibration, and a model's way to disk and back."""
 
 import json
+import os
 
 import numpy as np
 import pytest
@@ -90,6 +91,19 @@ def test_a_folder_is_searched_through_links_but_not_in_circles(tmp_path):
     (tmp_path / "elsewhere/back").symlink_to(tmp_path / "given")
     expected = [f"{tmp_path}/given/{name}" for name in ("a.WAV", "linked/b.m4a")]
     assert find_recordings(tmp_path / "given") == expected
+
+
+def test_a_locked_subfolder_gets_an_error_and_the_rest_is_scored(tmp_path, monkeypatch):
+    saved(tmp_path / "model", CLASSIFIERS["lr"])
+    locked = tmp_path / "disk/lost+found"
+    locked.mkdir(parents=True)
+    write(tmp_path / "disk/z.wav", voice())
+    # Root may read anything, so permissions would not do.
+    monkeypatch.setattr(os, "access", lambda path, mode: path != locked)
+    refused, scored = Detector.load(tmp_path / "model").score_files(tmp_path / "disk")
+    assert refused.file == str(locked)
+    assert refused.status == "error: is a folder that this user may not read"
+    assert scored.probability is not None
 
 
 def test_a_damaged_or_later_model_says_so(tmp_path):

@@ -99,6 +99,8 @@ def cut(
 
 def _read(file: str, hearing: Hearing) -> Iterator[Window]:
     try:
+        if Path(file).is_dir():
+            raise UnusableAudio("is a folder that this user may not read")
         with open_recording(Path(file)) as recording:
             yield from cut(file, recording.pieces(), recording.rate, hearing)
     except (UnusableAudio, OSError) as fault:

@@ -23,7 +23,10 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 def find_recordings(paths: Paths) -> list[str]:
-    """Files as they are given, and the visible audio and video files below each folder."""
+    """Files as they are given, and the visible audio and video files below each folder.
+
+    A folder that may not be read stands for its files, so that it gets an error of its own.
+    """
     files = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         files += _below(Path(path)) if os.path.isdir(path) else [str(path)]
@@ -32,14 +35,17 @@ def find_recordings(paths: Paths) -> list[str]:
 
 def _below(folder: Path) -> list[str]:
     files = _visible_files(folder, above=set())
-    found = sorted(str(path) for path in files if path.suffix.lower() in _SUFFIXES)
+    found = sorted(str(path) for path in files if path.suffix.lower() in _SUFFIXES or path.is_dir())
     if not found:
         raise InputError(f"{folder} holds no audio or video files. Name other files one by one.")
     return found
 
 
 def _visible_files(folder: Path, above: set[Path]) -> Iterator[Path]:
-    """Unlike rglob, this enters linked folders, and raises where it may not read one."""
+    """Unlike rglob, this enters linked folders, and hides none that it may not read."""
+    if not os.access(folder, os.R_OK | os.X_OK):
+        yield folder
+        return
     above = above | {folder.resolve()}
     for path in folder.iterdir():
         if path.name.startswith("."):

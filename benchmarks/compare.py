@@ -11,9 +11,8 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-from measuring import CORES, Usage, measure, run_workflow
+from measuring import CORES, Usage, measure, run_workflow, usable_clips
 
-from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.tables import read_csv
 
 _STAGES = {
@@ -32,10 +31,8 @@ def main(corpus: Path, folder: Path, sample: bool) -> None:
     ours = _summed(jobs) if is_resumed else ours
     _show("Workflow, target paper" + ", RESUMED: all logged jobs alone" * is_resumed, jobs, ours)
 
-    clips = read_csv(results / "tables/clips.csv")
-    root = read_corpus(corpus).root
-    clips = clips.assign(file=f"{root}/" + clips["file"], label=(clips["label"] == "Yes") * 1)
-    clips[["file", "language", "label", "split"]].to_csv(plain / "manifest.csv", index=False)
+    clips = usable_clips(corpus, results)
+    clips.assign(label=(clips["label"] == "Yes") * 1).to_csv(plain / "manifest.csv", index=False)
     options = ["--sample", results / "features"] * sample
     script = Path(__file__).with_name("baseline.py")
     theirs = measure(sys.executable, script, plain / "manifest.csv", plain, *options)

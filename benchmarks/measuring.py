@@ -7,6 +7,10 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
+from abuse_acoustics.corpus.labels import read_corpus
+from abuse_acoustics.tables import read_csv
 from abuse_acoustics.workers import available_cores
 
 CORES = available_cores()
@@ -32,3 +36,10 @@ def measure(*command: object, folder: Path | None = None) -> Usage:
 def run_workflow(target: str, folder: Path, *settings: str) -> Usage:
     options = ["--cores", CORES, "--quiet=all", "--config", "results=results", *settings]
     return measure(COMMAND, "run", target, *options, folder=folder)
+
+
+def usable_clips(corpus: Path, results: Path) -> pd.DataFrame:
+    """The clips that a study used, with full paths, for another program to work on."""
+    clips = read_csv(results / "tables/clips.csv")
+    clips["file"] = f"{read_corpus(corpus).root}/" + clips["file"]
+    return clips.loc[clips["status"] != "unusable", ["file", "language", "label", "split"]]

@@ -46,7 +46,7 @@ def _best(results: Results) -> Iterator[str]:
     highest = max(results.rows("ranking"), key=lambda row: row["uar"])
     if highest["uar"] > best["uar"]:
         yield (
-            f"{model_title(*model_of(highest))} scores {highest['uar'] - best['uar']:.3f} more, "
+            f"{model_title(*model_of(highest))} scores slightly more, "
             "but so close a race goes to the smaller feature set."
         )
     if best["condition"] == ALL:

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import CORES, measure, run_workflow, usable_clips
+from measuring import CORES, check_agreement, measure, run_workflow, usable_clips
 
+from abuse_acoustics.corpus.clips import LABELS
 from abuse_acoustics.tables import read_csv
 
 
@@ -30,14 +31,13 @@ def main(corpus: Path, python: Path, folder: Path) -> None:
     scores = read_csv(folder / "results/tables/scores.csv")
     matrix = scores.pivot_table("uar", "condition", "test")
     matrix = matrix.loc[[f"only-{language}" for language in languages], languages].to_numpy()
-    gaps = np.abs(matrix - _their_matrix(folder).reshape(matrix.shape))
-    print(f"{gaps.size} UARs differ by {gaps.mean():.6f} on average, {gaps.max():.6f} at most.")
+    check_agreement(pd.Series(matrix.ravel() - _their_matrix(folder)))
 
 
 def _write_experiment(clips: pd.DataFrame, languages: list[str], folder: Path) -> None:
     """To Nkululeko, each language is a database."""
     names = [f"language{number}" for number in range(len(languages))]
-    data = {"target": "label", "labels": ["No", "Yes"]}
+    data = {"target": "label", "labels": sorted(LABELS.values())}
     for name, language in zip(names, languages, strict=True):
         rows = clips.loc[clips["language"] == language, ["file", "label", "split"]]
         rows.to_csv(folder / f"{name}.csv", index=False)

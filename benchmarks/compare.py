@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-from measuring import CORES, Usage, measure, run_workflow, usable_clips
+from measuring import CORES, Usage, check_agreement, measure, run_workflow, usable_clips
 
 from abuse_acoustics.tables import read_csv
 
@@ -20,7 +20,6 @@ _STAGES = {
     **{"fit": "fits", "explain_share": "shap"},
 }
 _USAGE = re.compile(r"done in (\S+) s, with (\S+) s of CPU and (\d+) MB")
-_LARGEST_GAP, _MEAN_GAP = 0.02, 0.003
 
 
 def main(corpus: Path, folder: Path, sample: bool) -> None:
@@ -72,10 +71,7 @@ def _show(title: str, jobs: pd.DataFrame, total: Usage) -> None:
 def _check_scores(theirs: pd.DataFrame, ours: pd.DataFrame) -> None:
     keys = ["feature_set", "classifier", "condition", "seed", "test"]
     both = theirs.merge(ours, how="left", on=keys)
-    gaps = (both["uar_x"] - both["uar_y"]).abs().fillna(1)
-    print(f"{len(gaps):,} UARs differ by {gaps.mean():.6f} on average, {gaps.max():.6f} at most.")
-    if gaps.max() > _LARGEST_GAP or gaps.mean() > _MEAN_GAP:
-        sys.exit("The scores do not agree.")
+    check_agreement(both["uar_x"] - both["uar_y"])
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from abuse_acoustics.workers import available_cores
 
 CORES = available_cores()
 COMMAND = Path(sys.executable).with_name("abuse-acoustics")
+_LARGEST_GAP, _MEAN_GAP = 0.02, 0.003
 
 
 class Usage(NamedTuple):
@@ -36,6 +37,14 @@ def measure(*command: object, folder: Path | None = None) -> Usage:
 def run_workflow(target: str, folder: Path, *settings: str) -> Usage:
     options = ["--cores", CORES, "--quiet=all", "--config", "results=results", *settings]
     return measure(COMMAND, "run", target, *options, folder=folder)
+
+
+def check_agreement(differences: pd.Series) -> None:
+    """Stop unless two programs' UARs agree. A missing one counts as wrong."""
+    gaps = differences.abs().fillna(1)
+    print(f"{len(gaps):,} UARs differ by {gaps.mean():.6f} on average, {gaps.max():.6f} at most.")
+    if gaps.max() > _LARGEST_GAP or gaps.mean() > _MEAN_GAP:
+        sys.exit("The scores do not agree.")
 
 
 def usable_clips(corpus: Path, results: Path) -> pd.DataFrame:

@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from measuring import CORES, check_agreement, measure, run_workflow, usable_clips
 
+from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.corpus.clips import LABELS
-from abuse_acoustics.tables import read_csv
 
 
 def main(corpus: Path, python: Path, folder: Path) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 from measuring import CORES, Usage, check_agreement, measure, run_workflow, usable_clips
 
-from abuse_acoustics.tables import read_csv
+from abuse_acoustics.common.tables import read_csv
 
 _STAGES = {
     **dict.fromkeys(("extract_clips", "gather_block"), "features"),

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.corpus.labels import read_corpus
-from abuse_acoustics.tables import read_csv
-from abuse_acoustics.workers import available_cores
+from abuse_acoustics.runtime.workers import available_cores
 
 CORES = available_cores()
 COMMAND = Path(sys.executable).with_name("abuse-acoustics")

@@ -13,7 +13,7 @@ from build_corpus import read_samples
 from measuring import COMMAND, CORES, measure
 
 from abuse_acoustics.corpus.synthesis import RATE
-from abuse_acoustics.detector.recordings import find_recordings
+from abuse_acoustics.inference.recordings import find_recordings
 
 _BARE_CLIP = """
 import sys, opensmile, skops.io

@@ -5,10 +5,10 @@ The public names are `Detector`, `Decision` and `InputError`.
 
 from typing import TYPE_CHECKING, Any
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 if TYPE_CHECKING:
-    from abuse_acoustics.detector.scoring import Decision, Detector
+    from abuse_acoustics.inference.detector import Decision, Detector
 
 __all__ = ["Decision", "Detector", "InputError"]
 
@@ -17,6 +17,6 @@ def __getattr__(name: str) -> Any:
     """Import scikit-learn on first use, so that the command and the workers start quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from abuse_acoustics.detector import scoring
+    from abuse_acoustics.inference import detector
 
-    return getattr(scoring, name)
+    return getattr(detector, name)

@@ -13,7 +13,7 @@ from abuse_acoustics.analysis.importance import meaningful_tests
 from abuse_acoustics.analysis.mann_whitney import mann_whitney
 from abuse_acoustics.analysis.shapley import Explainer, sampled_shapley
 from abuse_acoustics.models.model import fit_model
-from abuse_acoustics.settings import load_settings
+from abuse_acoustics.settings.loading import load_settings
 
 
 @given(st.integers(0, 10_000), st.integers(2, 12), st.integers(2, 12))

@@ -11,16 +11,16 @@ from sklearn.naive_bayes import GaussianNB
 
 from abuse_acoustics import Detector, InputError
 from abuse_acoustics.corpus.clips import Audio, Clip
-from abuse_acoustics.detector import storage
-from abuse_acoustics.detector.calibration import Calibration, calibrate, held_out_scores
-from abuse_acoustics.detector.hearing import Hearing
-from abuse_acoustics.detector.recordings import find_recordings
-from abuse_acoustics.detector.trained import Trained
 from abuse_acoustics.features.sets import EGEMAPS
 from abuse_acoustics.features.smile import feature_names
+from abuse_acoustics.inference import storage
+from abuse_acoustics.inference.calibration import Calibration, calibrate, held_out_scores
+from abuse_acoustics.inference.recordings import find_recordings
+from abuse_acoustics.inference.trained import Trained
+from abuse_acoustics.inference.windowing import Hearing
 from abuse_acoustics.models.classifier import FOREST, Classifier
 from abuse_acoustics.models.model import fit_model
-from abuse_acoustics.settings import load_settings
+from abuse_acoustics.settings.loading import load_settings
 
 from recordings import RATE, voice, write
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from abuse_acoustics.audio.samples import saturate
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import Clip, Corpus
-from abuse_acoustics.errors import InputError
 from abuse_acoustics.features import precomputed
 from abuse_acoustics.features.blocks import read_names
 from abuse_acoustics.features.names import readable

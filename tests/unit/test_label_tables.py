@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus import sheets
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.corpus.splits import with_fixed_split
-from abuse_acoustics.errors import InputError
 
 from recordings import COLUMNS, table_text, write_table
 

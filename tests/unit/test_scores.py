@@ -8,9 +8,9 @@ from scipy.special import ndtr
 from sklearn import metrics
 
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.scores.bootstrap import pooled, resample
-from abuse_acoustics.scores.metrics import auc, count
-from abuse_acoustics.scores.summary import rank
+from abuse_acoustics.evaluation.bootstrap import pooled, resample
+from abuse_acoustics.evaluation.metrics import auc, count
+from abuse_acoustics.evaluation.summary import rank
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 4))))

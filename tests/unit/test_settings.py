@@ -4,10 +4,10 @@ import pytest
 import yaml
 
 from abuse_acoustics.bundled import ROOT, read_yaml
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.validation import check_classifiers
-from abuse_acoustics.settings import load_settings
+from abuse_acoustics.settings.loading import load_settings
 
 
 def typed(text):

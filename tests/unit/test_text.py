@@ -7,8 +7,8 @@ import pandas as pd
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from abuse_acoustics.files import path_safe
-from abuse_acoustics.tables import latex_text, read_csv, write_csv
+from abuse_acoustics.common.files import path_safe
+from abuse_acoustics.common.tables import latex_text, read_csv, write_csv
 
 NAMES = st.text(st.characters(exclude_categories=["Cs", "Cc"]), min_size=1)
 

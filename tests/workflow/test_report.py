@@ -10,11 +10,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from abuse_acoustics.bundled import read_yaml
+from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
 from abuse_acoustics.report.results import Results
-from abuse_acoustics.tables import read_csv
 
 from recordings import adima_rows, write_table
 from studies import Study

@@ -14,7 +14,7 @@ import soundfile
 from sklearn.metrics import balanced_accuracy_score
 
 from abuse_acoustics import Detector, InputError
-from abuse_acoustics.detector.hearing import Hearing, cut
+from abuse_acoustics.inference.windowing import Hearing, cut
 
 from recordings import RATE, encode, voice, write
 from studies import command

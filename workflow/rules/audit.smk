@@ -3,7 +3,7 @@ from abuse_acoustics.planning.fit_jobs import PERTURBED, REFITTED
 
 final_fits = lambda model: list(study.fits.by_seed(model, ALL).values())
 auditing = study.step(
-    "scores.audit:write_audit",
+    "evaluation.audit:write_audit",
     lambda: dict(
         original=evaluation(study.chosen_now(ranked)),
         refitted={name: evaluation(model) for name, model in audit_variants(REFITTED).items()},

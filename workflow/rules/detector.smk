@@ -1,5 +1,5 @@
 exporting = study.step(
-    "detector.export:export_model",
+    "inference.export:export_model",
     lambda: dict(
         name=chosen(tuple),
         training=chosen(study.fits.final_training),

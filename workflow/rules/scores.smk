@@ -1,5 +1,5 @@
 from abuse_acoustics.planning.fit_jobs import REFITTED
-from abuse_acoustics.settings import ModelName
+from abuse_acoustics.settings.loading import ModelName
 
 
 rule fit:
@@ -20,7 +20,7 @@ rule fit:
 
 each_model = lambda: [model._asdict() for model in study.models]
 scoring = study.step(
-    "scores.evaluation:score_model",
+    "evaluation.scores:score_model",
     lambda **model: dict(
         fits=study.fits.of_model(ModelName(**model)),
         clips=study.test_clips,
@@ -49,7 +49,7 @@ rule score_model:
 
 evaluation = lambda model: scoring.made(rules.score_model.output.evaluation, **model._asdict())
 evaluations = lambda: {tuple(model): evaluation(model) for model in study.models}
-combining = study.step("scores.summary:combine_scores", lambda: dict(evaluations=evaluations()))
+combining = study.step("evaluation.summary:combine_scores", lambda: dict(evaluations=evaluations()))
 
 
 rule combine_scores:
@@ -70,7 +70,7 @@ rule combine_scores:
 
 
 ranking = study.step(
-    "scores.summary:rank_models",
+    "evaluation.summary:rank_models",
     lambda: dict(
         evaluations=evaluations(),
         widths=settings.widths,
@@ -104,7 +104,7 @@ rule rank_models:
 ranked = lambda: ranking.made(rules.rank_models.output.ranking)
 chosen = lambda argument: study.chosen(argument, ranked)
 baseline_fitting = study.step(
-    "scores.baselines:fit_baselines",
+    "evaluation.baselines:fit_baselines",
     lambda: dict(egemaps=study.rows(study.egemaps), draws=settings.bootstrap_draws),
 )
 
@@ -124,7 +124,7 @@ rule fit_baselines:
 
 
 baseline_comparison = study.step(
-    "scores.baselines:compare_with_baselines",
+    "evaluation.baselines:compare_with_baselines",
     lambda: dict(
         evaluations=evaluations(),
         baselines=baseline_fitting.made(rules.fit_baselines.output.evaluations),

@@ -8,13 +8,13 @@ from typing import Any, NoReturn
 from snakemake.logging import logger
 
 from abuse_acoustics.check.memory import machine_mb
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.planning import opening
 from abuse_acoustics.planning.running import JobFailed
 from abuse_acoustics.planning.steps import Names, PublishedStep, Step, filled
 from abuse_acoustics.planning.study import Study
-from abuse_acoustics.settings import load_settings
-from abuse_acoustics.workers import available_cores
+from abuse_acoustics.runtime.workers import available_cores
+from abuse_acoustics.settings.loading import load_settings
 
 
 def open_study(workflow: Any, config: Mapping[str, Any]) -> Study:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from abuse_acoustics.analysis.shap_values import read_shap
+from abuse_acoustics.common.tables import read_csv, write_csv
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.tables import read_csv, write_csv
 
 # With no important feature, the overlap is still taken over this many, as in the beeswarm.
 _FEWEST_COMPARED = 20

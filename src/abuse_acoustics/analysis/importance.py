@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from abuse_acoustics.common.tables import read_csv, write_csv, write_latex
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.tables import read_csv, write_csv, write_latex
 
 STATISTICS = [
     f"{label}_{statistic}"

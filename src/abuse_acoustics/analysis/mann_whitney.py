@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.stats import mannwhitneyu
 from statsmodels.stats.multitest import multipletests
 
+from abuse_acoustics.common.tables import write_csv
 from abuse_acoustics.features.language import LanguageRows
-from abuse_acoustics.tables import write_csv
 
 _FEATURES_AT_ONCE = 512
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from abuse_acoustics.audio.decoding import HIGHEST_RATE, LOWEST_RATE, PIECE_SAMPLES, mix_channels
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 _PCM_TYPES = (np.uint8, np.int16, np.int32)
 # Loud audio overshoots a little. Beyond this, it is integer samples that were cast to floats.

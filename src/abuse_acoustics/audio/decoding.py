@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from abuse_acoustics.audio.lengths import declared_seconds, ends_inside_an_ogg_page
-from abuse_acoustics.errors import UnusableAudio
+from abuse_acoustics.common.errors import UnusableAudio
 
 # Playlists and scripts (HLS, concat, SDP) name other files or hosts, so they are not listed.
 _ONE_LOCAL_FILE = {

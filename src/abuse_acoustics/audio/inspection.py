@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from abuse_acoustics.audio.decoding import AudioDigest, Recording, open_recording
+from abuse_acoustics.common.errors import UnusableAudio
 from abuse_acoustics.corpus.clips import Audio
-from abuse_acoustics.errors import UnusableAudio
 
 LONGEST_MINUTES = 30
 _TOO_LONG = f"is longer than {LONGEST_MINUTES} minutes, the limit for a corpus clip"

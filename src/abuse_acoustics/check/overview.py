@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from abuse_acoustics.common.text import counted
 from abuse_acoustics.corpus.clips import SPLITS, Clip, Corpus, Finding
-from abuse_acoustics.text import counted
 
 
 def overview_rows(clips: list[Clip]) -> list[dict[str, str]]:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from abuse_acoustics.common.files import replacing
 from abuse_acoustics.corpus.clips import Audio
 from abuse_acoustics.corpus.layouts import is_url
-from abuse_acoustics.files import replacing
-from abuse_acoustics.fingerprints import code_digest, digest
-from abuse_acoustics.workers import WorkerDied, shared_pool
+from abuse_acoustics.runtime.keys import code_digest, digest
+from abuse_acoustics.runtime.workers import WorkerDied, shared_pool
 
 _INSPECT = "audio.inspection:inspect_files"
 _FILES_PER_CALL = 32

@@ -31,6 +31,11 @@ class Clip(NamedTuple):
     audio: Audio = Audio()
     warnings: tuple[str, ...] = ()
 
+    @property
+    def id(self) -> str:
+        """Names the clip within its corpus."""
+        return self.file
+
 
 class Finding(NamedTuple):
     where: str

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import SPLITS, Clip, Corpus, Finding
 from abuse_acoustics.corpus.layouts import LabelTable, find_tables, relative_file
 from abuse_acoustics.corpus.sheets import Row, read_rows
-from abuse_acoustics.errors import InputError
 
 _KNOWN_LABELS = {
     **dict.fromkeys(("yes", "1", "1.0", "true", "abusive"), True),

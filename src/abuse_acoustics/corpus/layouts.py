@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 _LABEL_FOLDERS = ("annotations", "PRIMA/annotations", "Prima/annotations")
 _AUDIO_PARENTS = ("", "audio", "Prima", "PRIMA")

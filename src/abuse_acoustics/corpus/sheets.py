@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 MOST_ROWS = 1_000_000
 MOST_MEGABYTES = 256

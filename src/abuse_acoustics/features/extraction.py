@@ -8,11 +8,11 @@ import numpy as np
 
 from abuse_acoustics.audio.decoding import AudioDigest, open_recording
 from abuse_acoustics.audio.samples import resampled
-from abuse_acoustics.errors import InputError, UnusableAudio
+from abuse_acoustics.common.errors import InputError, UnusableAudio
+from abuse_acoustics.common.files import replacing
 from abuse_acoustics.features import smile
 from abuse_acoustics.features.blocks import write_block
 from abuse_acoustics.features.store import Recipe, entry_path
-from abuse_acoustics.files import replacing
 
 Source = tuple[Path, str]  # a file, and the digest of its audio
 

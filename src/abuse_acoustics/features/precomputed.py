@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import Corpus, Finding
 from abuse_acoustics.corpus.layouts import relative_file
 from abuse_acoustics.corpus.sheets import column_name, read_cells
-from abuse_acoustics.errors import InputError
 from abuse_acoustics.features.blocks import write_block
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from abuse_acoustics.errors import UnusableAudio
+from abuse_acoustics.common.errors import UnusableAudio
 from abuse_acoustics.features.sets import COMPARE, EGEMAPS, SMILE_SETS
 from abuse_acoustics.features.smile_config import SOURCE, build_config, sink_name
 

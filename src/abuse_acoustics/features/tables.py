@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from abuse_acoustics.common.tables import write_csv, write_parquet
 from abuse_acoustics.corpus.clips import LABELS, Clip
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.voicing import is_voiced
-from abuse_acoustics.tables import write_csv, write_parquet
 
 
 def clip_columns(clips: list[Clip]) -> pd.DataFrame:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import seaborn
 
+from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.features.names import readable
 from abuse_acoustics.figures.style import drawable, printed_figure
-from abuse_acoustics.tables import read_csv
 
 # From Okabe and Ito's colour-blind-safe palette.
 _BLUE, _ORANGE = "#0072B2", "#D55E00"

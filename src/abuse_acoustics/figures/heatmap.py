@@ -5,10 +5,10 @@ from pathlib import Path
 import pandas as pd
 import seaborn
 
+from abuse_acoustics.evaluation.bootstrap import FEWEST_SPEAKERS
+from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.figures.style import drawable, printed_figure
 from abuse_acoustics.models.conditions import ALL, OTHERS, only, without
-from abuse_acoustics.scores.bootstrap import FEWEST_SPEAKERS
-from abuse_acoustics.scores.evaluation import read_evaluation
 
 _CELL_INCHES = 0.52
 

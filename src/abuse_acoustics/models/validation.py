@@ -4,10 +4,10 @@ import inspect
 
 import numpy as np
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.model import estimator_class, new_estimator
-from abuse_acoustics.schema import suggestion
+from abuse_acoustics.settings.schema import suggestion
 
 
 def check_classifiers(classifiers: dict[str, Classifier]) -> None:

@@ -12,11 +12,11 @@ from abuse_acoustics.corpus.clips import SPLITS, Clip, Corpus
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.sets import SMILE_SETS
 from abuse_acoustics.features.store import Recipe, entry_path
-from abuse_acoustics.fingerprints import code_digest, digest, file_digest
 from abuse_acoustics.planning.costs import GATHERING, extraction_cost
 from abuse_acoustics.planning.steps import Names, Step, decoded, filled
 from abuse_acoustics.planning.tasks import Cost, File, Known
-from abuse_acoustics.settings import Settings
+from abuse_acoustics.runtime.keys import code_digest, digest, file_digest
+from abuse_acoustics.settings.loading import Settings
 
 _ORIGINAL = "original"
 

@@ -5,14 +5,14 @@ from functools import cache
 from typing import Any
 
 from abuse_acoustics.corpus.clips import TEST, TRAIN
-from abuse_acoustics.fingerprints import digest, estimator_digest
 from abuse_acoustics.models.conditions import ALL, conditions
 from abuse_acoustics.models.training import Training
 from abuse_acoustics.planning.costs import HEADLINE, export_cost, fit_cost, shap_cost
 from abuse_acoustics.planning.feature_jobs import FeatureJobs
 from abuse_acoustics.planning.steps import Names, Step
 from abuse_acoustics.planning.tasks import Cost, File, Known
-from abuse_acoustics.settings import ModelName, Settings
+from abuse_acoustics.runtime.keys import digest, estimator_digest
+from abuse_acoustics.settings.loading import ModelName, Settings
 
 # The audit trains anew on the first variants, and only tests on the second.
 REFITTED = ("level_normalised", "speech_only", "pauses_only")

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.files import replacing
 from abuse_acoustics.corpus.clips import Corpus
-from abuse_acoustics.errors import InputError
-from abuse_acoustics.files import replacing
 
 CACHE = ".cache"
 

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from abuse_acoustics.check.overview import findings_text
-from abuse_acoustics.check.verdict import check_corpus
+from abuse_acoustics.check.validation import check_corpus
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.files import path_safe, replacing
 from abuse_acoustics.corpus.clips import Corpus, corpus_name
-from abuse_acoustics.errors import InputError
-from abuse_acoustics.files import path_safe, replacing
-from abuse_acoustics.fingerprints import code_digest, digest, estimator_digest
 from abuse_acoustics.planning.ledger import CACHE, Ledger
-from abuse_acoustics.settings import Settings, load_settings
-from abuse_acoustics.workers import shared_pool
+from abuse_acoustics.runtime.keys import code_digest, digest, estimator_digest
+from abuse_acoustics.runtime.workers import shared_pool
+from abuse_acoustics.settings.loading import Settings, load_settings
 
 DEMO_CORPUS = Path("demo-corpus")
 _MOST_WARNINGS_SHOWN = 10

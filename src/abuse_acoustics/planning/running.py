@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.planning.ledger import remove
 from abuse_acoustics.planning.tasks import Task
-from abuse_acoustics.workers import CallFailed, WorkerDied, shared_pool
+from abuse_acoustics.runtime.workers import CallFailed, WorkerDied, shared_pool
 
 
 class JobFailed(Exception):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import unquote
 
-from abuse_acoustics.files import path_safe
+from abuse_acoustics.common.files import path_safe
 from abuse_acoustics.planning.tasks import Cost, File, Task
 
 Names = Mapping[str, str]

@@ -10,7 +10,6 @@ from typing import Any
 from abuse_acoustics.corpus.clips import TEST, Corpus, corpus_name
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.sets import EGEMAPS
-from abuse_acoustics.fingerprints import digest, library_versions
 from abuse_acoustics.models.titles import OUR_CLASSIFIER
 from abuse_acoustics.planning.costs import summary_cost
 from abuse_acoustics.planning.feature_jobs import FeatureJobs
@@ -20,7 +19,8 @@ from abuse_acoustics.planning.opening import reachable, results_folder
 from abuse_acoustics.planning.running import run_task
 from abuse_acoustics.planning.steps import Names, PublishedStep, Step
 from abuse_acoustics.planning.tasks import Choice, Cost, File, Known, first_ranked
-from abuse_acoustics.settings import ModelName, Settings
+from abuse_acoustics.runtime.keys import digest, library_versions
+from abuse_acoustics.settings.loading import ModelName, Settings
 
 _SYNTHETIC = "Synthetic corpus: this shows the workflow, and says nothing about real speech."
 _WITHOUT_OURS = ("paper", "features", "audit")

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from abuse_acoustics.fingerprints import code_digest, digest
+from abuse_acoustics.runtime.keys import code_digest, digest
 
 
 class Cost(NamedTuple):

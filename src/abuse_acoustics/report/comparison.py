@@ -8,13 +8,13 @@ import pandas as pd
 
 from abuse_acoustics.analysis.importance import STATISTICS, describe_features
 from abuse_acoustics.bundled import read_yaml
+from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import SPLITS, Clip
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.names import readable
 from abuse_acoustics.models.conditions import ALL, only, summary_cells
 from abuse_acoustics.models.titles import PAPER_MODEL, model_title
 from abuse_acoustics.report.results import Results, Table
-from abuse_acoustics.text import number
 
 # Copies of ADIMA lack a few files.
 _COUNT_TOLERANCE = 0.02

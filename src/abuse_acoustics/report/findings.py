@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from abuse_acoustics.common.text import counted, with_interval
+from abuse_acoustics.evaluation.baselines import BASELINE_TITLES
+from abuse_acoustics.evaluation.bootstrap import FEWEST_SPEAKERS
+from abuse_acoustics.evaluation.metrics import CHANCE
+from abuse_acoustics.evaluation.summary import Pair
 from abuse_acoustics.models.conditions import ALL, MULTI_TEST, MULTI_TRAIN
 from abuse_acoustics.models.titles import OUR_CLASSIFIER, PAPER_MODEL, model_title
 from abuse_acoustics.report.results import Results, Row, model_of
-from abuse_acoustics.scores.baselines import BASELINE_TITLES
-from abuse_acoustics.scores.bootstrap import FEWEST_SPEAKERS
-from abuse_acoustics.scores.metrics import CHANCE
-from abuse_acoustics.scores.summary import Pair
-from abuse_acoustics.text import counted, with_interval
 
 _MOST_NAMED = 5
 

@@ -8,15 +8,15 @@ import jinja2
 import yaml
 
 from abuse_acoustics.bundled import ROOT
+from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.corpus.clips import Clip, Finding
+from abuse_acoustics.evaluation.summary import Pair
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report import sections
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
 from abuse_acoustics.report.findings import answers
 from abuse_acoustics.report.results import Results
-from abuse_acoustics.scores.summary import Pair
-from abuse_acoustics.tables import read_csv
 
 
 def write_report(

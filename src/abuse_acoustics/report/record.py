@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from abuse_acoustics.tables import FORMAT_VERSION
+from abuse_acoustics.common.tables import FORMAT_VERSION
 
 
 def write_record(

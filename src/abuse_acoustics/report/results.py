@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from abuse_acoustics.corpus.clips import Finding
-from abuse_acoustics.scores.summary import Pair
+from abuse_acoustics.evaluation.summary import Pair
 
 Row = dict[str, Any]
 

@@ -2,12 +2,12 @@
 
 from abuse_acoustics.analysis.importance import STATISTICS
 from abuse_acoustics.check.overview import overview_rows
+from abuse_acoustics.common.text import number, with_interval
 from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.evaluation.baselines import BASELINE_TITLES
 from abuse_acoustics.models.conditions import ALL
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report.results import Results, Row, Table, model_of
-from abuse_acoustics.scores.baselines import BASELINE_TITLES
-from abuse_acoustics.text import number, with_interval
 
 _MOST_FEATURES = 40
 _VARIANTS = {

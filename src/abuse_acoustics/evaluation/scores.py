@@ -9,7 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from abuse_acoustics.common.tables import write_parquet
 from abuse_acoustics.corpus.clips import LABELS, Clip
+from abuse_acoustics.evaluation.bootstrap import Estimate, Resampled, mean_of, pooled, resample
+from abuse_acoustics.evaluation.metrics import auc, count
 from abuse_acoustics.models.conditions import (
     ALL,
     MULTI_TEST,
@@ -18,9 +21,6 @@ from abuse_acoustics.models.conditions import (
     conditions,
     summary_cells,
 )
-from abuse_acoustics.scores.bootstrap import Estimate, Resampled, mean_of, pooled, resample
-from abuse_acoustics.scores.metrics import auc, count
-from abuse_acoustics.tables import write_parquet
 
 CROSS_LANGUAGE = "cross-language"  # the mean of multi-train and multi-test
 

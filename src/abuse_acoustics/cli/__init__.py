@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -20,7 +20,7 @@ def main() -> int:
     assert isinstance(sys.stdout, io.TextIOWrapper)
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
     try:
-        command = importlib.import_module(f"abuse_acoustics.commands.{arguments.pop('command')}")
+        command = importlib.import_module(f"abuse_acoustics.cli.{arguments.pop('command')}")
         return command.main(**arguments)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

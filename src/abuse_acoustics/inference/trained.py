@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from abuse_acoustics.detector.calibration import Calibration
-from abuse_acoustics.detector.hearing import Hearing
 from abuse_acoustics.features.voicing import is_voiced
+from abuse_acoustics.inference.calibration import Calibration
+from abuse_acoustics.inference.windowing import Hearing
 from abuse_acoustics.models.model import Model
 
 # A clip is far out when this share of its features lies beyond the training clips' range,

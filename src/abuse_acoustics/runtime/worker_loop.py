@@ -14,7 +14,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 
 def serve(parent: int) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 
 from abuse_acoustics.audio.decoding import open_recording
 from abuse_acoustics.audio.samples import resampled
-from abuse_acoustics.errors import UnusableAudio
+from abuse_acoustics.common.errors import UnusableAudio
 from abuse_acoustics.features import smile
 from abuse_acoustics.features.sets import SMILE_SETS
-from abuse_acoustics.workers import CallFailed, WorkerDied, shared_pool
+from abuse_acoustics.runtime.workers import CallFailed, WorkerDied, shared_pool
 
 # A file up to this size goes to one worker. A larger one is decoded here, and all share it.
 _SMALL_BYTES = 2**21
@@ -41,7 +41,7 @@ def hear_files(files: Iterable[str], hearing: Hearing, cores: int) -> Iterator[W
         source for file in files for source in ([file] if _is_small(file) else _read(file, hearing))
     )
     calls = ({"source": source, "hearing": hearing} for source in sources)
-    for call, future in shared_pool().map("detector.hearing:hear", calls, cores):
+    for call, future in shared_pool().map("inference.windowing:hear", calls, cores):
         try:
             yield from future.result()
         except (CallFailed, WorkerDied) as error:

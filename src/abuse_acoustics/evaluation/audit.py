@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from abuse_acoustics.common.tables import write_csv
+from abuse_acoustics.evaluation.bootstrap import Estimate, pooled, resample
+from abuse_acoustics.evaluation.metrics import CHANCE
+from abuse_acoustics.evaluation.scores import TestClips, read_evaluation, read_outcome
 from abuse_acoustics.models.conditions import ALL, conditions
-from abuse_acoustics.scores.bootstrap import Estimate, pooled, resample
-from abuse_acoustics.scores.evaluation import TestClips, read_evaluation, read_outcome
-from abuse_acoustics.scores.metrics import CHANCE
-from abuse_acoustics.tables import write_csv
 
 # A check is flagged when it clearly accounts for this share of the margin over chance,
 _SHARE_OF_MARGIN = 0.5

@@ -10,12 +10,12 @@ import numpy as np
 
 from abuse_acoustics.bundled import ROOT
 from abuse_acoustics.check.overview import overview_rows
+from abuse_acoustics.common.text import with_interval
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.detector.calibration import FOLDS
-from abuse_acoustics.detector.trained import Trained
+from abuse_acoustics.evaluation.bootstrap import FEWEST_SPEAKERS, pooled, resample
+from abuse_acoustics.inference.calibration import FOLDS
+from abuse_acoustics.inference.trained import Trained
 from abuse_acoustics.models.conditions import ALL
-from abuse_acoustics.scores.bootstrap import FEWEST_SPEAKERS, pooled, resample
-from abuse_acoustics.text import with_interval
 
 _METRICS = ("uar", "recall", "false_positive_rate", "precision_at_1", "precision_at_10")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&$~#]")

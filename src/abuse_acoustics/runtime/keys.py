@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from abuse_acoustics.bundled import ROOT
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _RESOURCE = re.compile(r"'(resources/[\w.]+)'")
 # Libraries whose version can change a result, by import name.
 _TRACKED = {

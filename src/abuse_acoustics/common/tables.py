@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from abuse_acoustics.text import as_typed, inert
+from abuse_acoustics.common.text import as_typed, inert
 
 FORMAT_VERSION = 1
 _TEXT_COLUMNS = (

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from abuse_acoustics.common.tables import write_csv, write_latex
+from abuse_acoustics.evaluation.scores import Evaluation, read_evaluation
 from abuse_acoustics.features.names import set_title
 from abuse_acoustics.models.titles import classifier_title, origin
-from abuse_acoustics.scores.evaluation import Evaluation, read_evaluation
-from abuse_acoustics.tables import write_csv, write_latex
 
 Pair = tuple[str, str]  # feature set and classifier
 Evaluations = Mapping[Pair, Evaluation]

@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import ValidationError, best_match
 
 from abuse_acoustics.bundled import read_yaml
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "null": None, "none": None}
 _TYPE_NAMES = {

@@ -10,7 +10,7 @@ from abuse_acoustics.corpus.clips import LABELS, SPLITS, Audio, Corpus, Finding
 from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.corpus.splits import with_fixed_split
 from abuse_acoustics.features.sets import EGEMAPS, SMILE_SETS
-from abuse_acoustics.settings import Settings
+from abuse_acoustics.settings.loading import Settings
 
 # Decoding this many files takes seconds; with more, a run reports what it knows first.
 _QUICK_FILES = 2_000

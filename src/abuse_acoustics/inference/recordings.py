@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 # What Python's own table of media types lacks.
 _MORE_SUFFIXES = {

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from abuse_acoustics.corpus.clips import TEST, TRAIN
-from abuse_acoustics.detector import storage
-from abuse_acoustics.detector.calibration import calibrate, held_out_scores
-from abuse_acoustics.detector.card import score_decisions, write_card
-from abuse_acoustics.detector.hearing import Hearing
-from abuse_acoustics.detector.trained import Trained
 from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.inference import storage
+from abuse_acoustics.inference.calibration import calibrate, held_out_scores
+from abuse_acoustics.inference.card import score_decisions, write_card
+from abuse_acoustics.inference.trained import Trained
+from abuse_acoustics.inference.windowing import Hearing
 from abuse_acoustics.models.fitting import carry_out
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.models.training import Training

@@ -8,9 +8,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from abuse_acoustics.detector.recordings import find_recordings
-from abuse_acoustics.detector.scoring import Decision, Detector
-from abuse_acoustics.text import counted, inert
+from abuse_acoustics.common.text import counted, inert
+from abuse_acoustics.inference.detector import Decision, Detector
+from abuse_acoustics.inference.recordings import find_recordings
 
 _COLUMNS = ["file", "start", "end", "probability", "label", "status"]
 

@@ -11,13 +11,13 @@ import numpy as np
 import skops.io
 from sklearn.ensemble import RandomForestClassifier
 
-from abuse_acoustics.detector.calibration import Calibration
-from abuse_acoustics.detector.hearing import Hearing
-from abuse_acoustics.detector.trained import Trained
-from abuse_acoustics.errors import InputError
-from abuse_acoustics.fingerprints import library_version, library_versions
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.inference.calibration import Calibration
+from abuse_acoustics.inference.trained import Trained
+from abuse_acoustics.inference.windowing import Hearing
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.model import Model
+from abuse_acoustics.runtime.keys import library_version, library_versions
 
 FORMAT_VERSION = 1
 _DESCRIPTION, _ARRAYS, _PARTS, _BOOSTER = "model.json", "ranges.npz", "model.skops", "xgboost.ubj"

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from abuse_acoustics.common.tables import write_csv
 from abuse_acoustics.corpus.clips import TEST, TRAIN
+from abuse_acoustics.evaluation.scores import Evaluation, evaluate, split_outcome
+from abuse_acoustics.evaluation.summary import Pair, named, read_evaluations
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.models.classifier import LOGISTIC, Classifier
 from abuse_acoustics.models.conditions import conditions
 from abuse_acoustics.models.model import fit_model
-from abuse_acoustics.scores.evaluation import Evaluation, evaluate, split_outcome
-from abuse_acoustics.scores.summary import Pair, named, read_evaluations
-from abuse_acoustics.tables import write_csv
 
 # A name lists the measures that its baseline reads.
 BASELINE_TITLES = {

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from abuse_acoustics.bundled import read_yaml
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.features.sets import SMILE_SETS
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.titles import PAPER_MODEL
-from abuse_acoustics.schema import suggestion, validated
+from abuse_acoustics.settings.schema import suggestion, validated
 
 BEST = "best"
 

@@ -18,7 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.common.errors import InputError
 
 # Parallel work comes from running several workers, so each keeps to one core.
 _ONE_THREAD = dict.fromkeys(
@@ -47,7 +47,7 @@ class WorkerDied(Exception):
 class _Worker:
     def __init__(self) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "abuse_acoustics.worker_loop", str(os.getpid())],
+            [sys.executable, "-P", "-m", "abuse_acoustics.runtime.worker_loop", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,

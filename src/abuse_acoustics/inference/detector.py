@@ -11,14 +11,14 @@ import numpy as np
 
 from abuse_acoustics.analysis.shapley import Explainer
 from abuse_acoustics.audio.arrays import array_pieces
+from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import LABELS
-from abuse_acoustics.detector import storage
-from abuse_acoustics.detector.hearing import Window, cut, hear_files, with_features
-from abuse_acoustics.detector.recordings import Paths, find_recordings
-from abuse_acoustics.detector.trained import Trained
-from abuse_acoustics.errors import InputError
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.workers import available_cores
+from abuse_acoustics.inference import storage
+from abuse_acoustics.inference.recordings import Paths, find_recordings
+from abuse_acoustics.inference.trained import Trained
+from abuse_acoustics.inference.windowing import Window, cut, hear_files, with_features
+from abuse_acoustics.runtime.workers import available_cores
 
 FEWEST_REFERENCE_CLIPS = 20
 # A forest takes about as long for one row as for this many.

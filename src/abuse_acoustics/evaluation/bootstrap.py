@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.scores.metrics import Counts
+from abuse_acoustics.evaluation.metrics import Counts
 
 FEWEST_SPEAKERS = 10
 

@@ -7,12 +7,12 @@ import yaml
 
 from abuse_acoustics.check.memory import machine_mb
 from abuse_acoustics.check.overview import findings_text, overview_text
-from abuse_acoustics.check.verdict import check_corpus
-from abuse_acoustics.errors import InputError
+from abuse_acoustics.check.validation import check_corpus
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.text import counted
 from abuse_acoustics.planning.opening import check_classifiers
-from abuse_acoustics.settings import load_settings, merged
-from abuse_acoustics.text import counted
-from abuse_acoustics.workers import available_cores
+from abuse_acoustics.runtime.workers import available_cores
+from abuse_acoustics.settings.loading import load_settings, merged
 
 
 def main(corpus: Path, config: list[str], configfile: Path | None, cores: int | None) -> int:

@@ -1,0 +1,1 @@
+"""What Snakemake lacks: keys of code, warm workers, provenance and progress."""

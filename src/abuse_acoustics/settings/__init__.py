@@ -1,0 +1,1 @@
+"""Settings: the defaults, the user's changes, and their validation."""

@@ -1,76 +1,69 @@
-"""Extract clips into the store, and gather stored clips into a block."""
+"""Extract clips into the store, and gather stored clips into a matrix."""
 
-import pkgutil
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from abuse_acoustics.audio.decoding import AudioDigest, open_recording
-from abuse_acoustics.audio.samples import resampled
+from abuse_acoustics.audio import variants
+from abuse_acoustics.audio.reading import read_clips
 from abuse_acoustics.common.errors import InputError, UnusableAudio
-from abuse_acoustics.common.files import replacing
-from abuse_acoustics.features import smile
-from abuse_acoustics.features.blocks import write_block
-from abuse_acoustics.features.store import Recipe, entry_path
-
-Source = tuple[Path, str]  # a file, and the digest of its audio
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.features.extractors.base import Extractor
+from abuse_acoustics.features.matrix import Header, write_matrix
+from abuse_acoustics.features.store import StoredVectors
 
 
 def extract_clips(
-    sources: list[Source], sets: list[str], recipe: Recipe, store: Path, done: Path
+    clips: list[Clip], extractors: list[Extractor], root: Path, store: Path, done: Path
 ) -> None:
-    for source in sources:
-        _features(source, sets, recipe, store)
+    """Extractors that take the same samples share one decoding."""
+    by_samples = defaultdict(dict[str, Extractor])
+    for part in (part for extractor in extractors for part in extractor.stored):
+        by_samples[part.sample_rate, part.variant][part.key] = part
+    for group in by_samples.values():
+        _extract_missing(clips, list(group.values()), root, store)
     done.touch()
 
 
-def gather_block(
-    sources: list[Source], smile_set: str, recipe: Recipe, store: Path, block: Path
+def gather_matrix(
+    clips: list[Clip], feature_set: str, extractor: Extractor, root: Path, store: Path, matrix: Path
 ) -> None:
-    rows = [_features(source, [smile_set], recipe, store)[smile_set] for source in sources]
-    write_block(block, np.stack(rows), smile.feature_names(smile_set))
+    def read(part: Extractor) -> np.ndarray:
+        stored = StoredVectors(store, part)
+        vectors = [stored.read(clip) for clip in clips]
+        if any(vector is None for vector in vectors):
+            _extract_missing(clips, [part], root, store)
+            vectors = [stored.read(clip) for clip in clips]
+        if any(vector is None for vector in vectors):
+            raise InputError(f"The feature store {store} cannot be read. Check its permissions.")
+        return np.array(vectors)
+
+    header = Header(feature_set, clips[0].language, [clip.id for clip in clips], extractor.names)
+    write_matrix(matrix, header, extractor.rows(clips, root, read))
 
 
-def _features(
-    source: Source, sets: Sequence[str], recipe: Recipe, store: Path
-) -> dict[str, np.ndarray]:
-    """A clip's stored features, after extracting any that are absent or damaged."""
-    path, audio_digest = source
-    entries = {name: entry_path(store, recipe, name, audio_digest) for name in sets}
-    found = {name: values for name in sets if (values := _read(entries[name])) is not None}
-    if missing := [name for name in sets if name not in found]:
-        # If openSMILE crashes, this line names the clip.
-        print(f"extracting {path}", flush=True)
-        try:
-            found |= smile.extract(_samples(source, recipe), recipe.sample_rate, missing)
-        except UnusableAudio as fault:
-            raise InputError(f"{path} {fault}.") from None
-        for name in missing:
-            with replacing(entries[name]) as scratch:
-                np.save(scratch, found[name])
-    return found
+def _extract_missing(
+    clips: list[Clip], extractors: Sequence[Extractor], root: Path, store: Path
+) -> None:
+    stored = {one.key: StoredVectors(store, one) for one in extractors}
+    rate, variant = extractors[0].sample_rate, extractors[0].variant
 
+    def missing(clip: Clip) -> list[Extractor]:
+        return [one for one in extractors if stored[one.key].read(clip) is None]
 
-def _samples(source: Source, recipe: Recipe) -> np.ndarray:
-    path, expected_digest = source
-    with open_recording(path) as recording:
-        digest = AudioDigest(recording.rate)
-        pieces = list(
-            resampled(digest.passing(recording.pieces()), recording.rate, recipe.sample_rate)
-        )
-    if str(digest) != expected_digest:
-        raise UnusableAudio("changed while the study was running; run it again")
-    samples = np.concatenate(pieces)
-    if not recipe.variant:
-        return samples
-    # Found by name, so that editing a variant does not outdate the original features.
-    variant = pkgutil.resolve_name(f"abuse_acoustics.audio.variants:{recipe.variant}")
-    return variant(samples, recipe.sample_rate)
-
-
-def _read(entry: Path) -> np.ndarray | None:
-    try:
-        return np.load(entry)
-    except (FileNotFoundError, EOFError, ValueError):
-        return None
+    for clip, samples in read_clips(root, list(filter(missing, clips)), rate):
+        if not (wanted := missing(clip)):  # It is a copy of an earlier clip.
+            continue
+        # If a library crashes, this line names the clip.
+        print(f"extracting {root / clip.id}", flush=True)
+        samples = getattr(variants, variant)(samples, rate) if variant else samples
+        for kind in dict.fromkeys(map(type, wanted)):
+            alike = [one for one in wanted if type(one) is kind]
+            try:
+                vectors = kind.extract_together(alike, samples)
+            except UnusableAudio as fault:
+                raise InputError(f"{root / clip.id} {fault}.") from None
+            for one, vector in zip(alike, vectors, strict=True):
+                stored[one.key].write(clip, np.asarray(vector, np.float32))

@@ -1,22 +1,44 @@
-"""Where a clip's features are kept: by recipe and by audio, so that names and dates do not count.
+"""Where vectors are kept: by extractor and by audio, so that names and dates do not count.
 
 Entries appear whole and never change, so any number of runs can share a store without locks.
 """
 
+import os
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+import numpy as np
+
+from abuse_acoustics.common.files import replacing
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.features.extractors.base import Extractor
 
 FORMAT_VERSION = 1
 
 
-class Recipe(NamedTuple):
-    """How samples are made from a file, apart from the feature set."""
+class StoredVectors:
+    """One extractor's entries in a store."""
 
-    sample_rate: int
-    variant: str  # a function in audio/variants.py, or "" for the audio as it is
-    code: str  # digest of the code and libraries that carry it out
+    def __init__(self, store: Path, extractor: Extractor) -> None:
+        parent, variant = store / f"v{FORMAT_VERSION}", extractor.variant or "original"
+        own = f"{extractor.title}.{variant}.{extractor.sample_rate}.{extractor.key}"
+        others = [name for name in os.listdir(parent) if name != own] if parent.is_dir() else []
+        self._folders = [parent / name for name in [own, *extractor.earlier_folders(others)]]
 
+    def has(self, clip: Clip) -> bool:
+        return any(map(os.path.exists, self._paths(clip)))
 
-def entry_path(store: Path, recipe: Recipe, smile_set: str, audio_digest: str) -> Path:
-    folder = f"{smile_set}.{recipe.variant or 'original'}.{recipe.sample_rate}.{recipe.code}"
-    return store / f"v{FORMAT_VERSION}/{folder}/{audio_digest[:2]}/{audio_digest}.npy"
+    def read(self, clip: Clip) -> np.ndarray | None:
+        """None where the entry is absent, damaged, or being replaced from another machine."""
+        for path in self._paths(clip):
+            with suppress(OSError, EOFError, ValueError):
+                return np.load(path)
+        return None
+
+    def write(self, clip: Clip, vector: np.ndarray) -> None:
+        with replacing(Path(self._paths(clip)[0])) as scratch:
+            np.save(scratch, vector)
+
+    def _paths(self, clip: Clip) -> list[str]:
+        digest = clip.audio.digest
+        return [f"{folder}/{digest[:2]}/{digest}.npy" for folder in self._folders]

@@ -1,43 +1,39 @@
-"""Digests of values and of code, which tell whether a stored result is still current."""
+"""Keys of values, files and code. Equal keys give equal results."""
 
 import ast
 import hashlib
 import json
+import os
 import re
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
-from importlib import machinery, metadata, util
+from importlib import machinery, util
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from abuse_acoustics.bundled import ROOT
+from abuse_acoustics.common.versions import distribution, library_version
 
-_PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[1]
 _RESOURCE = re.compile(r"'(resources/[\w.]+)'")
-# Libraries whose version can change a result, by import name.
-_TRACKED = {
-    "av": ("av",),
-    "matplotlib": ("matplotlib",),
-    "opensmile": ("opensmile",),
-    "scipy": ("scipy",),
-    "seaborn": ("seaborn",),
-    "shap": ("shap",),
-    "sklearn": ("scikit-learn",),
-    "skops": ("skops",),
-    "soxr": ("soxr",),
-    "statsmodels": ("statsmodels",),
-    "xgboost": ("xgboost", "xgboost-cpu"),
-}
-# Loaded without an import statement; see features/smile.py.
-_LOADED_BY_PATH = {"features.smile": "opensmile"}
+# Each file that a key stands for, and its state before it was read.
+watched: dict[str, tuple[int, int] | None] = {}
 
 
-class _Source(NamedTuple):
-    digest: str
-    imports: frozenset[str]
+@dataclass(frozen=True)
+class Keyed:
+    """A value that counts by this key: a long list, or a location that must not count at all."""
+
+    value: Any
+    key: str = ""
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    """Of JSON's own types, and of objects that have a `key`."""
+    text = json.dumps(value, sort_keys=True, default=lambda item: item.key)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def file_digest(path: Path) -> str:
@@ -45,81 +41,76 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-@cache
-def code_digest(module: str) -> str:
-    """Covers one of our modules, all that it imports from us, their resources and libraries.
+def watch(path: Path) -> Path:
+    watched.setdefault(str(path), _state(str(path)))
+    return path
 
-    Comments, docstrings and layout do not count.
-    """
-    sources: dict[str, str] = {}
-    waiting = [module]
+
+def changed_files() -> list[str]:
+    return [path for path, state in list(watched.items()) if _state(path) != state]
+
+
+@cache
+def code_key(module: str) -> str:
+    """Covers a module and all that it imports. Comments, docstrings and layout do not count."""
+    keys, waiting = {}, [module]
     while waiting:
         name = waiting.pop()
-        if name in sources:
-            continue
-        source = _read(_own_path(name))
-        sources[name] = source.digest
-        for imported in source.imports | {_LOADED_BY_PATH.get(name, "")}:
-            package, _, inside = imported.partition(".")
-            if package == _PACKAGE.name and _own_path(inside).is_file():
-                waiting.append(inside)
-            elif package in _TRACKED:
-                sources[package] = library_version(package)
-    return digest(sources)
-
-
-def estimator_digest(import_path: str) -> str:
-    """The version of the library that an estimator comes from, or else its source."""
-    module = import_path.rpartition(".")[0]
-    package, _, inside = module.partition(".")
-    if package == _PACKAGE.name:
-        return code_digest(inside) if _own_path(inside).is_file() else ""
-    if package in _TRACKED:
-        return library_version(package)
-    spec = util.find_spec(package) or machinery.PathFinder.find_spec(package, [str(Path.cwd())])
-    if spec is None:
-        return ""  # The settings check reports it.
-    folders = [Path(folder) for folder in spec.submodule_search_locations or []]
-    files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
-    return digest([file_digest(file) for file in files or [Path(spec.origin or "")]])
+        package = name.partition(".")[0]
+        if (name := name if package == PACKAGE.name else package) not in keys:
+            keys[name], imports = _source(name)
+            waiting += imports
+    return digest({name: key for name, key in keys.items() if key})
 
 
 @cache
-def library_version(package: str) -> str:
-    for distribution in _TRACKED.get(package, (package,)):
-        try:
-            return metadata.version(distribution)
-        except metadata.PackageNotFoundError:
-            continue
-    return "unknown"
+def _source(name: str) -> tuple[str, list[str]]:
+    """The key and imports of one of our modules, or of another package as a whole."""
+    if name.partition(".")[0] == PACKAGE.name:
+        path = PACKAGE.joinpath(*name.split(".")[1:])
+        paths = filter(Path.is_file, [path.with_suffix(".py"), path / "__init__.py"])
+        return _parsed(list(paths) if path != PACKAGE else [])
+    spec = util.find_spec(name) or machinery.PathFinder.find_spec(name, [os.getcwd()])
+    if name in sys.stdlib_module_names or not spec:
+        return "", []
+    # A package installed from a folder can change and keep its version.
+    if spec.origin and (found := distribution(name)) and not found.read_text("direct_url.json"):
+        watch(Path(spec.origin))
+        return library_version(name), []
+    folders = spec.submodule_search_locations or []
+    files = sorted(file for folder in folders for file in Path(folder).rglob("*.py"))
+    files = files if folders else [Path(spec.origin or "")]
+    if any("site-packages" in file.parts or file.suffix != ".py" for file in files):
+        return digest([file_digest(watch(file)) for file in files]), []
+    return _parsed(files)
 
 
-def library_versions() -> dict[str, str]:
-    packages = ["abuse-acoustics", "snakemake", "numpy", "pandas", *_TRACKED]
-    return {_TRACKED.get(name, (name,))[0]: library_version(name) for name in packages}
-
-
-def _own_path(module: str) -> Path:
-    return _PACKAGE / f"{module.replace('.', '/')}.py"
-
-
-@cache
-def _read(path: Path) -> _Source:
-    tree = ast.parse(path.read_bytes())
-    imports = set()
-    for node in _statements(tree):
-        if isinstance(node, ast.Import):
-            imports |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            imports |= {f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)}
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[ast.get_docstring(node) is not None :]
-    code = ast.unparse(tree)
-    resources = [file_digest(ROOT / name) for name in _RESOURCE.findall(code)]
-    return _Source(digest([code, resources]), frozenset(imports))
+def _parsed(files: list[Path]) -> tuple[str, list[str]]:
+    parts, imports = [], []
+    for file in files:
+        with suppress(SyntaxError):  # Importing the file reports that.
+            tree = ast.parse(watch(file).read_bytes())
+            for node in _statements(tree):
+                if isinstance(node, ast.Import):
+                    imports += [alias.name for alias in node.names]
+                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                    imports += [node.module, *(f"{node.module}.{one.name}" for one in node.names)]
+                elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+                    node.body = node.body[ast.get_docstring(node) is not None :]
+            code = ast.unparse(tree)
+            resources = _RESOURCE.findall(code) if PACKAGE in file.parents else []
+            parts += [code, *(file_digest(watch(ROOT / name)) for name in resources)]
+    return digest(parts) if parts else "", imports
 
 
 def _statements(node: ast.AST) -> list[ast.AST]:
     """Like ast.walk, but faster for staying out of expressions."""
     inner = (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
     return [node, *(statement for child in inner for statement in _statements(child))]
+
+
+def _state(path: str) -> tuple[int, int] | None:
+    with suppress(FileNotFoundError):
+        status = os.stat(path)
+        return status.st_size, status.st_mtime_ns
+    return None

@@ -1,5 +1,6 @@
 """The program that a worker runs: read a call, run it, send back the outcome."""
 
+import errno
 import os
 import pickle
 import pkgutil
@@ -9,8 +10,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,61 +21,49 @@ from abuse_acoustics.common.errors import InputError
 def serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-    # Libraries print; keep that out of the pipe.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    while True:
-        try:
-            request = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
-        pickle.dump(_run(*request), replies)
-        replies.flush()
+    replies, terminal = os.fdopen(os.dup(1), "wb"), os.dup(2)
+    os.dup2(2, 1)  # Libraries print; keep that out of the pipe.
+    with suppress(EOFError):
+        while True:
+            pickle.dump(_run(*pickle.load(sys.stdin.buffer), terminal), replies)
+            replies.flush()
 
 
-def _run(function: str, arguments: dict[str, Any], log: Path | None) -> tuple[str, Any]:
+def _run(function: str, arguments: dict, log: Path | None, terminal: int) -> tuple[str, Any]:
     try:
-        with _output_to(log):
-            call = pkgutil.resolve_name(f"abuse_acoustics.{function}")
-            with _reporting_usage() if log else nullcontext():
-                return "returned", call(**arguments)
+        # Redirect the descriptors themselves, so that what C libraries print is logged too.
+        with open(log or os.dup(terminal), "ab") as file:
+            os.dup2(file.fileno(), 1)
+            os.dup2(file.fileno(), 2)
+        call = pkgutil.resolve_name(f"abuse_acoustics.{function}")
+        with suppress(OSError):  # Only Linux can forget the peak of earlier calls.
+            Path("/proc/self/clear_refs").write_text("5" * bool(log))
+        started, cpu_before = time.monotonic(), time.process_time()
+        value = _despite_stale_handles(call, arguments)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        usage = (
+            f"done in {time.monotonic() - started:.3f} s, "
+            f"with {time.process_time() - cpu_before:.3f} s of CPU "
+            f"and {peak >> (20 if sys.platform == 'darwin' else 10)} MB of memory\n"
+        )
+        print(usage if log else "", end="", flush=True)
+        return "returned", value
     except InputError as error:
         return "raised", error
     except Exception:
         return "raised", traceback.format_exc()
 
 
-@contextmanager
-def _reporting_usage() -> Iterator[None]:
-    with suppress(OSError):  # Only Linux can forget the peak of earlier calls.
-        Path("/proc/self/clear_refs").write_text("5")
-    started, cpu_before = time.monotonic(), time.process_time()
-    yield
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(
-        f"done in {time.monotonic() - started:.3f} s, "
-        f"with {time.process_time() - cpu_before:.3f} s of CPU "
-        f"and {peak >> (20 if sys.platform == 'darwin' else 10)} MB of memory"
-    )
-
-
-@contextmanager
-def _output_to(log: Path | None) -> Iterator[None]:
-    """Redirect the descriptors themselves, so that what C libraries print is logged too."""
-    if log is None:
-        yield
-        return
-    terminal = os.dup(2)
-    try:
-        with log.open("ab") as file:
-            os.dup2(file.fileno(), 1)
-            os.dup2(file.fileno(), 2)
-        yield
-        sys.stdout.flush()
-    finally:
-        os.dup2(terminal, 1)
-        os.dup2(terminal, 2)
-        os.close(terminal)
+def _despite_stale_handles(call: Callable[..., Any], arguments: dict) -> Any:
+    """On NFS a handle goes stale when another machine replaces the file. Opening it anew works."""
+    for pause in (1, 5):
+        try:
+            return call(**arguments)
+        except OSError as error:
+            if error.errno != errno.ESTALE:
+                raise
+            time.sleep(pause)
+    return call(**arguments)
 
 
 def _exit_with(parent: int) -> None:

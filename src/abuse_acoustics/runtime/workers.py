@@ -21,17 +21,8 @@ from typing import Any
 from abuse_acoustics.common.errors import InputError
 
 # Parallel work comes from running several workers, so each keeps to one core.
-_ONE_THREAD = dict.fromkeys(
-    (
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "VECLIB_MAXIMUM_THREADS",
-        "NUMBA_NUM_THREADS",
-        "LOKY_MAX_CPU_COUNT",
-    ),
-    "1",
-)
+_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+_ONE_THREAD |= {"VECLIB_MAXIMUM_THREADS": "1", "LOKY_MAX_CPU_COUNT": "1"}
 # Idle workers hold memory that no job accounts for.
 _SPARE_WORKERS, _IDLE_SECONDS = 2, 5
 
@@ -54,16 +45,19 @@ class _Worker:
         )
         self.idle_since = time.monotonic()
 
-    def ask(self, request: object) -> tuple[str, Any]:
+    def ask(self, function: str, arguments: dict[str, Any], log: Path | None) -> tuple[str, Any]:
         assert self.process.stdin and self.process.stdout
         try:
-            pickle.dump(request, self.process.stdin)
+            pickle.dump((function, arguments, log), self.process.stdin)
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
             code = self.process.returncode
             how = f"signal {-code}" if code < 0 else f"status {code}"
+            if log:
+                last_line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
+                how += f" (a crash, a kill or too little memory). Its last words: {last_line}"
             raise WorkerDied(f"the worker process ended with {how}") from None
 
     def stop(self) -> None:
@@ -82,7 +76,7 @@ class Pool:
 
     def call(self, function: str, arguments: dict[str, Any], log: Path | None = None) -> Any:
         worker = self._take()
-        outcome, value = worker.ask((function, arguments, log))
+        outcome, value = worker.ask(function, arguments, log)
         worker.idle_since = time.monotonic()
         with self._lock:
             self._idle.append(worker)

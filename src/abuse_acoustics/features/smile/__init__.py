@@ -1,0 +1,1 @@
+"""openSMILE itself: its sets, and one pass for several of them."""

@@ -1,0 +1,95 @@
+"""Every place where we reach into Snakemake beyond its rules. Test these first after an upgrade."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from snakemake.logging import logger
+
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.runtime.jobs import Jobs
+from abuse_acoustics.runtime.progress import Progress
+from abuse_acoustics.runtime.resources import machine_mb
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        logger.error(str(error))
+        sys.exit(1)
+
+
+def keep_current(
+    workflow: Any,
+    jobs: Jobs,
+    wanted: Callable[[], Iterable[str]],
+    inherited: Iterable[str],
+    on_claim: Callable[[], None],
+) -> None:
+    """Make Snakemake redo what is stale, and have a real run set that aside first.
+
+    `wanted` lists every result that the settings call for, whatever the target. `inherited` are
+    ours without a record. `onstart` would come too late, and is not called for a module.
+    """
+    build_dag, provenance = workflow._build_dag, jobs.provenance
+
+    @plain_errors()
+    def build_current_dag() -> None:
+        if not workflow.is_main_process:
+            # Or each member of a group would start Snakemake, and a cold worker, of its own.
+            workflow.execution_settings.use_threads = True
+            return build_dag()
+        is_real_run = workflow.executor_plugin and not (workflow.dryrun or workflow.touch)
+        if is_real_run:
+            provenance.lock()
+        stale = jobs.stale(wanted())
+        workflow.dag.forcefiles.update(str(jobs.results / name) for name in [*stale, *inherited])
+        build_dag()
+        if workflow.executor_plugin:
+            rules = [rule for rule in jobs.rules() if "key" not in rule.wildcard_names]
+            outputs = (one for job in workflow.dag.jobs if job.rule in rules for one in job.output)
+            provenance.refuse_foreign(set(map(jobs.name, outputs)) - set(inherited))
+        if is_real_run:
+            on_claim()
+            for name in stale:
+                if not provenance.is_foreign(name):
+                    provenance.set_aside(name)
+            shutil.rmtree(jobs.drafts, ignore_errors=True)
+            _ask_squeue_without_accounting(workflow.executor_settings)
+
+    workflow._build_dag = build_current_dag
+
+
+def start_run(workflow: Any) -> None:
+    """Settings in profiles/default would override a cluster's, so a workstation's are made here."""
+    scheduler = workflow.scheduler
+    if workflow.local_exec:
+        # With this limit, every finished job leaves a timer that runs the scheduler each second.
+        scheduler.job_rate_limiter = None
+        if "mem_mb" not in scheduler.global_resources:
+            requests = [job.resources.get("mem_mb", 0) for job in workflow.dag.needrun_jobs()]
+            limit = max([machine_mb(), *requests])
+            scheduler.global_resources["mem_mb"] = scheduler.resources["mem_mb"] = limit
+    if not (workflow.output_settings.verbose or workflow.output_settings.quiet):
+        for handler in logger.handlers:
+            if handler.name == "DefaultStreamHandler":
+                handler.addFilter(Progress(workflow))
+
+
+def memory_for_a_job(workflow: Any) -> int | None:
+    """None for a cluster run, which has --jobs: its nodes are not this machine."""
+    if "mem_mb" in workflow.global_resources:
+        return workflow.global_resources["mem_mb"].value
+    return None if (workflow.resource_settings.nodes or 1) > 1 else machine_mb()
+
+
+def _ask_squeue_without_accounting(settings: Any) -> None:
+    """Slurm's executor takes sacct wherever that is installed, and waits for ever if it fails."""
+    if getattr(settings, "status_command", None) == "sacct":
+        said = subprocess.getoutput("sacct --noheader --starttime=now")
+        settings.status_command = "squeue" if "storage is disabled" in said else "sacct"

@@ -4,3 +4,5 @@
 force-use-threads: true
 scheduler: greedy
 rerun-incomplete: true
+# Each result's own key says whether it is current.
+rerun-triggers: [mtime]

@@ -1,8 +1,6 @@
 # Add your site's account and partition with
 #   --default-resources slurm_account=ACCOUNT slurm_partition=PARTITION
 executor: slurm
-# squeue also works where job accounting is off.
-slurm-status-command: squeue
 jobs: 100
 retries: 2
 latency-wait: 60

@@ -1,86 +1,83 @@
+# Audio → the store → a matrix per feature set, language and part → the tables that users open.
+
+batch_of = lambda w: study.languages[w.language][slice(*map(int, w.batch.split("-")))]
+
+
 rule extract_clips:
     output:
-        done=study.features.batch_pattern,
+        done=CACHE / "extracted/{extractors}/{language}/{batch}.{key}",
     log:
-        f"{LOGS}/extract_clips/{{variant}}/{{language}}/{{split}}.{{key}}/{{sets}}.{{clips}}.log",
-    priority: study.features.extraction.priority
+        LOGS / "extract_clips/{extractors}/{language}/{batch}.{key}.log",
+    priority: EXTRACTION
     group:
         "extraction"
     resources:
-        **study.features.extraction.resources,
+        **requests(lambda w: extraction_cost(PASSES[w.extractors], batch_of(w))),
+    params:
+        function="features.extraction:extract_clips",
+        clips=lambda w: Keyed(batch_of(w), study.audio(w.language).key),
+        extractors=lambda w: keyed(PASSES[w.extractors]),
+        root=study.root,
+        store=study.store,
     run:
-        launch(study, study.features.extraction, wildcards, output, log)
+        call(input, output, params, log)
 
 
-rule gather_block:
+rule gather_matrix:
     input:
-        study.features.batches,
+        after=lambda w: extraction(w.feature_set, w.language, w.part),
     output:
-        block=study.features.block_pattern,
+        matrix=CACHE / "matrices/{feature_set}/{language}/{part}.{key}",
     log:
-        f"{LOGS}/gather_block/{{feature_set}}/{{language}}/{{split}}.{{key}}.log",
-    priority: study.features.gathering.priority
+        LOGS / "gather_matrix/{feature_set}/{language}/{part}.{key}.log",
+    priority: GATHERING
     group:
         "blocks"
     resources:
-        **study.features.gathering.resources,
+        **requests(lambda w: table_cost(study, w.feature_set, seconds=0.1)),
+    params:
+        function="features.extraction:gather_matrix",
+        clips=lambda w: study.audio(w.language, w.part),
+        feature_set=lambda w: w.feature_set,
+        extractor=lambda w: settings.extractor(w.feature_set),
+        root=study.root,
+        store=study.store,
     run:
-        launch(study, study.features.gathering, wildcards, output, log)
-
-
-feature_tables = study.step(
-    "features.tables:write_feature_table",
-    lambda feature_set, language: dict(
-        language=study.features.language_rows(feature_set, language)
-    ),
-    over=lambda: [
-        dict(feature_set=name, language=language)
-        for name in settings.feature_sets
-        for language in study.languages
-    ],
-    cost=lambda feature_set, language: study.summary_cost(feature_set)._replace(seconds=0.3),
-)
+        call(input, output, params, log)
 
 
 rule write_feature_table:
     input:
-        feature_tables.inputs,
+        features=lambda w: matrices(w.feature_set, [p for p in study.parts if p[0] == w.language]),
     output:
-        table=f"{RESULTS}/features/{{feature_set}}/{{language}}.parquet",
+        table=RESULTS / "features/{feature_set}/{language}.parquet",
     log:
-        f"{LOGS}/write_feature_table/{{feature_set}}/{{language}}.log",
-    priority: feature_tables.priority
+        LOGS / "write_feature_table/{feature_set}/{language}.log",
+    priority: SUMMARY
     group:
         "feature_tables"
     resources:
-        **feature_tables.resources,
+        **requests(lambda w: table_cost(study, w.feature_set, seconds=0.2)),
+    params:
+        function="features.tables:write_feature_table",
+        clips=lambda w: keyed(study.languages[w.language]),
     run:
-        launch(study, feature_tables, wildcards, output, log)
-
-
-# Any of openSMILE's sets shows which clips have no voiced frame.
-voicing_sets = list(settings.smile_sets)[:1]
-clip_table = study.step(
-    "features.tables:write_clip_table",
-    lambda: dict(
-        clips=study.all_clips,
-        languages=[rows for name in voicing_sets for rows in study.rows(name)],
-    ),
-    cost=lambda: study.summary_cost(*voicing_sets),
-)
+        call(input, output, params, log)
 
 
 rule list_clips:
     input:
-        clip_table.inputs,
+        features=lambda _: matrices(settings.voicing_set),
     output:
-        table=report(
-            f"{RESULTS}/tables/clips.csv", caption="../report/clips.rst", category="Corpus"
-        ),
+        table=report(TABLES / "clips.csv", caption="../report/clips.rst", category="Corpus"),
     log:
-        f"{LOGS}/list_clips.log",
-    priority: clip_table.priority
+        LOGS / "list_clips.log",
+    priority: SUMMARY
     resources:
-        **clip_table.resources,
+        **requests(lambda _: table_cost(study, settings.voicing_set)),
+    params:
+        function="features.tables:write_clip_table",
+        clips=study.all_clips,
+        extractor=settings.extractor(settings.voicing_set),
     run:
-        launch(study, clip_table, wildcards, output, log)
+        call(input, output, params, log)

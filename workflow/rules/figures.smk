@@ -1,112 +1,96 @@
-from abuse_acoustics.models.titles import model_title
-
-style = lambda *keys: {key: settings.figures[key] for key in ("dpi", *keys)} | dict(
-    notice=study.notice
-)
-heatmaps = study.step(
-    "figures.heatmap:draw_heatmap",
-    lambda **model: dict(
-        evaluation=evaluation(ModelName(**model)),
-        languages=study.languages,
-        title=model_title(**model),
-        **style("colormap", "uar_range"),
-    ),
-    over=each_model,
-)
+# Figure 1 for every model, Figure 2 for the chosen one, and the effect sizes.
 
 
 rule draw_heatmap:
     input:
-        heatmaps.inputs,
+        evaluation=lambda w: evaluations([(w.feature_set, w.classifier)])[0],
     output:
         png=report(
-            f"{RESULTS}/figures/heatmap.{{feature_set}}.{{classifier}}.png",
+            FIGURES / "heatmap.{feature_set}.{classifier}.png",
             caption="../report/heatmap.rst",
             category="Heatmaps",
             labels={"features": "{feature_set}", "classifier": "{classifier}"},
         ),
-        pdf=f"{RESULTS}/figures/heatmap.{{feature_set}}.{{classifier}}.pdf",
+        pdf=FIGURES / "heatmap.{feature_set}.{classifier}.pdf",
     log:
-        f"{LOGS}/draw_heatmap/{{feature_set}}/{{classifier}}.log",
-    priority: heatmaps.priority
+        LOGS / "draw_heatmap/{feature_set}/{classifier}.log",
+    priority: SUMMARY
     group:
         "heatmaps"
     resources:
-        **heatmaps.resources,
+        **SMALL,
+    params:
+        function="figures.heatmap:draw_heatmap",
+        title=lambda w: model_title(w.feature_set, w.classifier),
+        uar_range=settings.figures["uar_range"],
+        colormap=settings.figures["colormap"],
+        dpi=settings.figures["dpi"],
+        notice=study.notice,
     run:
-        launch(study, heatmaps, wildcards, output, log)
-
-
-beeswarm = study.step(
-    "figures.beeswarm:draw_beeswarm",
-    lambda: dict(
-        shares=shap_shares(),
-        title=chosen(lambda model: model_title(*model)),
-        **style("colormap", "top_features"),
-    ),
-    cost=reading_chosen_rows,
-)
+        call(input, output, params, log)
 
 
 rule draw_beeswarm:
     input:
-        beeswarm.inputs,
+        shards=shap_shards,
     output:
-        png=report(f"{RESULTS}/figures/shap.png", caption="../report/shap.rst", category="Features"),
-        pdf=f"{RESULTS}/figures/shap.pdf",
+        png=report(FIGURES / "shap.png", caption="../report/shap.rst", category="Features"),
+        pdf=FIGURES / "shap.pdf",
     log:
-        f"{LOGS}/draw_beeswarm.log",
-    priority: beeswarm.priority
+        LOGS / "draw_beeswarm.log",
+    priority: SUMMARY
     resources:
-        **beeswarm.resources,
+        **READS_CHOSEN,
+    params:
+        function="figures.beeswarm:draw_beeswarm",
+        top_features=settings.figures["top_features"],
+        colormap=settings.figures["colormap"],
+        dpi=settings.figures["dpi"],
+        class_name=keyed(settings.class_name),
+        notice=study.notice,
     run:
-        launch(study, beeswarm, wildcards, output, log)
-
-
-agreement_figure = study.step(
-    "figures.effects:draw_agreement",
-    lambda: dict(agreement=agreement.made(rules.compare_shap_with_tests.output.table), **style()),
-)
+        call(input, output, params, log)
 
 
 rule draw_agreement:
     input:
-        agreement_figure.inputs,
+        agreement=rules.compare_shap_with_tests.output.table,
     output:
         png=report(
-            f"{RESULTS}/figures/shap_vs_mwu.png",
-            caption="../report/shap_vs_mwu.rst",
-            category="Features",
+            FIGURES / "shap_vs_mwu.png", caption="../report/shap_vs_mwu.rst", category="Features"
         ),
-        pdf=f"{RESULTS}/figures/shap_vs_mwu.pdf",
+        pdf=FIGURES / "shap_vs_mwu.pdf",
     log:
-        f"{LOGS}/draw_agreement.log",
-    priority: agreement_figure.priority
+        LOGS / "draw_agreement.log",
+    priority: SUMMARY
     resources:
-        **agreement_figure.resources,
+        **SMALL,
+    params:
+        function="figures.effects:draw_agreement",
+        dpi=settings.figures["dpi"],
+        notice=study.notice,
     run:
-        launch(study, agreement_figure, wildcards, output, log)
-
-
-effect_sizes = study.step(
-    "figures.effects:draw_effect_sizes", lambda: dict(tests=tests(), **style("top_features"))
-)
+        call(input, output, params, log)
 
 
 rule draw_effect_sizes:
     input:
-        effect_sizes.inputs,
+        tests=rules.compare_classes.output.table,
     output:
         png=report(
-            f"{RESULTS}/figures/effect_sizes.png",
-            caption="../report/effect_sizes.rst",
-            category="Features",
+            FIGURES / "effect_sizes.png", caption="../report/effect_sizes.rst", category="Features"
         ),
-        pdf=f"{RESULTS}/figures/effect_sizes.pdf",
+        pdf=FIGURES / "effect_sizes.pdf",
     log:
-        f"{LOGS}/draw_effect_sizes.log",
-    priority: effect_sizes.priority
+        LOGS / "draw_effect_sizes.log",
+    priority: SUMMARY
     resources:
-        **effect_sizes.resources,
+        **SMALL,
+    params:
+        function="figures.effects:draw_effect_sizes",
+        top_features=settings.figures["top_features"],
+        dpi=settings.figures["dpi"],
+        class_name=keyed(settings.class_name),
+        notice=study.notice,
     run:
-        launch(study, effect_sizes, wildcards, output, log)
+        call(input, output, params, log)

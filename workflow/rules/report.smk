@@ -1,52 +1,68 @@
+# How the results were made, and the page that tells what they show.
+
 # The report shows an audit that is current, or that this run makes.
-is_auditing = lambda: any(target.endswith("audit") for target in study.targets())
-shown_audits = lambda: [table for table in audit_tables() if is_auditing() or study.has(table)]
-reporting = study.step(
-    "report.page:write_report",
-    lambda: dict(
-        record=recording.made(rules.record_run.output.path),
-        clips=study.all_clips,
-        overlaps=study.corpus.overlaps,
-        chosen=chosen(tuple),
-        chosen_rows=chosen_rows(),
-        tables={
-            "clips": clip_table.made(rules.list_clips.output.table),
-            "intervals": combining.made(rules.combine_scores.output.intervals),
-            "summary": ranking.made(rules.rank_models.output.summary),
-            "ranking": ranked(),
-            "differences": ranking.made(rules.rank_models.output.differences),
-            "baselines": baseline_comparison.made(rules.compare_with_baselines.output.table),
-            "mwu": tests(),
-            "meaningful": selection.made(rules.select_features.output.meaningful),
-            "important": selection.made(rules.select_features.output.important),
-            "lower": selection.made(rules.select_features.output.lower),
-            "agreement": agreement.made(rules.compare_shap_with_tests.output.summary),
-            **{"audit": table for table in shown_audits()},
-        },
-        heatmaps={
-            tuple(model): heatmaps.made(rules.draw_heatmap.output.png, **model._asdict())
-            for model in study.models
-        },
-        figures={
-            "shap": beeswarm.made(rules.draw_beeswarm.output.png),
-            "agreement": agreement_figure.made(rules.draw_agreement.output.png),
-            "effect_sizes": effect_sizes.made(rules.draw_effect_sizes.output.png),
-        },
-    ),
-    cost=reading_chosen_rows,
-)
+is_auditing = lambda: any(str(one).endswith("audit") for one in workflow.dag_settings.targets)
+shown_audit = cache(lambda: [one for one in audit_table() if is_auditing() or jobs.is_current(one)])
+
+
+rule record_run:
+    output:
+        **({"marker": RESULTS / SYNTHETIC_MARKER} if study.notice else {}),
+        path=RESULTS / "run.json",
+    log:
+        LOGS / "record_run.log",
+    priority: SUMMARY
+    localrule: True
+    resources:
+        **SMALL,
+    params:
+        function="report.record:write_record",
+        settings=study.keyed_settings,
+        corpus=study.record,
+        versions=library_versions(),
+        notice=study.notice,
+    run:
+        call(input, output, params, log)
 
 
 rule write_report:
     input:
-        reporting.inputs,
+        record=rules.record_run.output.path,
+        features=chosen_matrices,
+        selection=selection(),
+        tables=lambda _: [
+            rules.list_clips.output.table,
+            rules.combine_scores.output.intervals,
+            rules.rank_models.output.summary,
+            rules.rank_models.output.ranking,
+            rules.rank_models.output.differences,
+            rules.compare_with_baselines.output.table,
+            rules.compare_classes.output.table,
+            rules.select_features.output.meaningful,
+            rules.select_features.output.important,
+            rules.select_features.output.lower,
+            rules.compare_shap_with_tests.output.summary,
+            *shown_audit(),
+        ],
+        heatmaps=for_each_model(rules.draw_heatmap.output.png),
+        figures=[
+            rules.draw_beeswarm.output.png,
+            rules.draw_agreement.output.png,
+            rules.draw_effect_sizes.output.png,
+        ],
     output:
-        page=f"{RESULTS}/report.html",
+        page=RESULTS / "report.html",
     log:
-        f"{LOGS}/write_report.log",
-    priority: reporting.priority
+        LOGS / "write_report.log",
+    priority: SUMMARY
     localrule: True
     resources:
-        **reporting.resources,
+        **READS_CHOSEN,
+    params:
+        function="report.page:write_report",
+        clips=study.all_clips,
+        overlaps=keyed(study.corpus.overlaps),
+        models=settings.models,
+        named=settings.chosen_model,
     run:
-        launch(study, reporting, wildcards, output, log)
+        call(input, output, params, log)

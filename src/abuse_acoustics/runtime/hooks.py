@@ -13,6 +13,7 @@ from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.runtime.jobs import Jobs
 from abuse_acoustics.runtime.progress import Progress
 from abuse_acoustics.runtime.resources import machine_mb
+from abuse_acoustics.runtime.workers import available_cores
 
 
 @contextmanager
@@ -81,11 +82,12 @@ def start_run(workflow: Any) -> None:
                 handler.addFilter(Progress(workflow))
 
 
-def memory_for_a_job(workflow: Any) -> int | None:
-    """None for a cluster run, which has --jobs: its nodes are not this machine."""
+def cores_and_memory(workflow: Any) -> tuple[int, int | None]:
+    """A job's memory is unknown in a cluster run, which has --jobs."""
+    cores = min(workflow.resource_settings.cores or sys.maxsize, available_cores())
     if "mem_mb" in workflow.global_resources:
-        return workflow.global_resources["mem_mb"].value
-    return None if (workflow.resource_settings.nodes or 1) > 1 else machine_mb()
+        return cores, workflow.global_resources["mem_mb"].value
+    return cores, None if (workflow.resource_settings.nodes or 1) > 1 else machine_mb()
 
 
 def _ask_squeue_without_accounting(settings: Any) -> None:

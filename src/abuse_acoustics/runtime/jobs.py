@@ -112,6 +112,7 @@ class Jobs:
                 raise InputError(f"{changed[0]} changed during this run. Run it again.")
         for name, path in outputs.items():
             if job.has_key_in_path:
+                Path(path).parent.mkdir(parents=True, exist_ok=True)
                 os.replace(drafts[name], path)
             else:
                 self.provenance.publish(drafts[name], self.name(path), job.key)

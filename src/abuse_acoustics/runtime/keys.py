@@ -36,6 +36,10 @@ def digest(value: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
+def keyed(value: object) -> Keyed:
+    return Keyed(value, digest(value))
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
@@ -44,6 +48,12 @@ def file_digest(path: Path) -> str:
 def watch(path: Path) -> Path:
     watched.setdefault(str(path), _state(str(path)))
     return path
+
+
+def watch_package() -> None:
+    """Before any worker imports it: a key may be made later, from a file that has changed."""
+    for path in PACKAGE.rglob("*.py"):
+        watch(path)
 
 
 def changed_files() -> list[str]:

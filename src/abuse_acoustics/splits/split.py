@@ -1,9 +1,9 @@
 """A split: which clips one fit learns from, and which it predicts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.runtime.keys import digest
@@ -11,19 +11,24 @@ from abuse_acoustics.runtime.keys import digest
 Ids = tuple[str, ...]
 
 
+class Protocol(NamedTuple):
+    """What the settings ask of the splitters."""
+
+    validates: bool = False  # whether models are to be compared on train rows
+
+
 @dataclass(frozen=True)
 class Split:
-    """Make one with `Split.of`. Its name is the `condition` of the result tables."""
+    """Make one with `Split.of`."""
 
     name: str
+    condition: str  # Splits of one condition are scored together, from their pooled predictions.
     train: Ids
+    labels: tuple[bool, ...]  # of `train`: no other label reaches a fit
     test: Ids
-    # Unlabelled clips to standardise on, for tested languages that `train` lacks.
-    reference: Ids = ()
-    # Train rows that the fit has not learnt from, on which `chosen: best` compares models.
-    validation: Ids = ()
-    # Each tested language is scored alone; these test sets pool several.
-    pools: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    reference: Ids  # unlabelled clips to standardise on, for tested languages that `train` lacks
+    validation: Ids  # train rows that this fit does not learn from, for `chosen: best`
+    pools: Mapping[str, tuple[str, ...]]  # test sets of several languages; each is also one alone
 
     @classmethod
     def of(
@@ -34,18 +39,25 @@ class Split:
         reference: Iterable[Clip] = (),
         validation: Iterable[Clip] = (),
         pools: Mapping[str, tuple[str, ...]] | None = None,
+        condition: str = "",
     ) -> Self:
-        train_ids, test_ids, *others = map(_ids, (train, test, reference, validation))
-        if learnt := set(train_ids).intersection([*test_ids, *others[1]]):
-            raise ValueError(f"The split {name} both learns from and predicts {min(learnt)}.")
-        return cls(name, train_ids, test_ids, others[0], others[1], pools or {})
+        train = _in_order(train)
+        learnt, tested, unlabelled, validated = (
+            tuple(clip.id for clip in _in_order(clips))
+            for clips in (train, test, reference, validation)
+        )
+        if both := set(learnt).intersection(tested + validated):
+            raise ValueError(f"The split {name} both learns from and predicts {min(both)}.")
+        labels = tuple(clip.abusive for clip in train)
+        return cls(
+            name, condition or name, learnt, labels, tested, unlabelled, validated, pools or {}
+        )
 
     @cached_property
     def key(self) -> str:
-        return digest([self.name, self.train, self.test, self.reference, self.validation, self.pools])
+        return digest(vars(self))
 
 
-def _ids(clips: Iterable[Clip]) -> Ids:
-    """In the corpus's order, so that no result depends on how a splitter lists its clips."""
-    ordered = sorted(clips, key=lambda clip: (clip.language, clip.file, clip.start or 0))
-    return tuple(clip.id for clip in ordered)
+def _in_order(clips: Iterable[Clip]) -> list[Clip]:
+    """The corpus's order, so that no result depends on how a splitter lists its clips."""
+    return sorted(clips, key=lambda clip: (clip.language, clip.file, clip.start or 0, clip.end or 0))

@@ -1,0 +1,50 @@
+"""What a study must pass before any job starts."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import yaml
+
+from abuse_acoustics.check.overview import findings_text
+from abuse_acoustics.check.validation import check_corpus
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.corpus.clips import Corpus
+from abuse_acoustics.runtime.keys import code_key, digest
+from abuse_acoustics.runtime.workers import shared_pool
+from abuse_acoustics.settings.loading import Settings
+
+_MOST_WARNINGS_SHOWN = 10
+
+
+def checked_corpus(settings: Settings, cores: int, memory_mb: int | None) -> Corpus:
+    """Raises `InputError` with every problem that there is."""
+    source, store = settings.source, Path(settings.feature_store).expanduser()
+    with ThreadPoolExecutor(1) as beside:
+        # The worker that checks the classifiers is warm for the fits afterwards.
+        classifiers = beside.submit(check_classifiers, settings, store)
+        if not settings.corpus and not source.exists():
+            shared_pool().call("corpus.synthesis:write_corpus", {"folder": source})
+        corpus = check_corpus(source, settings, cores, memory_mb, store, fail_early=True)
+        classifiers.result()
+    warnings = findings_text("warning", corpus.warnings, _MOST_WARNINGS_SHOWN)
+    if corpus.problems:
+        raise InputError(f"{findings_text('problem', corpus.problems)}\n{warnings}".strip())
+    if warnings:
+        print(warnings, file=sys.stderr)
+    return corpus
+
+
+def check_classifiers(settings: Settings, store: Path | None) -> None:
+    """Importing the estimators takes seconds, so settings that passed are remembered."""
+    classifiers = {name: settings.classifier(name) for name in settings.classifiers}
+    modules = [module for one in classifiers.values() for module in one.modules]
+    code = list(map(code_key, ["abuse_acoustics.models.validation", *modules]))
+    key = digest([yaml.dump([[*one] for one in classifiers.values()]), code])
+    passed = store / "checked" / key if store else None
+    if passed and passed.exists():
+        return
+    shared_pool().call("models.validation:check_classifiers", {"classifiers": classifiers})
+    if passed:
+        passed.parent.mkdir(parents=True, exist_ok=True)
+        passed.touch()

@@ -1,0 +1,16 @@
+"""The splitters. Every model of the grid is fitted and scored on each split that they yield."""
+
+from collections.abc import Sequence
+
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.splits import cross_language, validation_folds
+from abuse_acoustics.splits.split import Protocol, Split
+
+SPLITTERS = [
+    cross_language.splits,
+    validation_folds.splits,
+]
+
+
+def make_splits(clips: Sequence[Clip], protocol: Protocol) -> list[Split]:
+    return [split for splitter in SPLITTERS for split in splitter(clips, protocol)]

@@ -1,0 +1,1 @@
+"""One study: its settings and corpus, laid out for the rules."""

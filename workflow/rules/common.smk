@@ -1,0 +1,117 @@
+from functools import cache
+
+from abuse_acoustics.audio.alterations import PERTURBED, REFITTED
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.features.store import StoredVectors
+from abuse_acoustics.models.selection import read_selection
+from abuse_acoustics.runtime import hooks
+from abuse_acoustics.runtime.jobs import Jobs
+from abuse_acoustics.runtime.keys import Keyed, keyed
+from abuse_acoustics.runtime.resources import requests
+from abuse_acoustics.splits.conditions import ALL
+from abuse_acoustics.study.batches import batches, passes
+from abuse_acoustics.study.costs import chosen_cost, fit_cost, table_cost
+from abuse_acoustics.study.folder import first_release_files, reachable, results_folder
+from abuse_acoustics.study.loading import claim_results, load_study, show_results
+
+study = load_study(workflow, config)
+settings = study.settings
+RESULTS = reachable(results_folder(settings))
+TABLES, FIGURES, CACHE, LOGS = (RESULTS / name for name in ("tables", "figures", ".cache", "logs"))
+jobs = Jobs(workflow, RESULTS)
+call = jobs.call
+
+# The features of altered audio go by <feature set>@<variant>.
+altered = [f"{name}@{variant}" for name in settings.feature_sets for variant in REFITTED + PERTURBED]
+PASSES = passes(
+    map(settings.extractor, settings.feature_sets),
+    map(settings.extractor, [settings.baseline_set, *altered]),
+)
+CHOSEN_SETS = sorted({model.feature_set for model in settings.candidates})
+# Extraction goes first, then the chosen model, the tables, and the other fits, longest first.
+GATHERING, EXTRACTION, CHOSEN, SUMMARY = 60, 50, 40, 30
+SMALL = requests(lambda _: table_cost(study))
+READS_CHOSEN = requests(lambda _: table_cost(study, *CHOSEN_SETS))
+
+
+report: "../report/workflow.rst"
+
+
+# Keys say what is out of date, and dates do not.
+inputflags:
+    ancient
+
+
+wildcard_constraints:
+    **dict.fromkeys(["feature_set", "classifier", "split", "language", "extractors"], "[^/]+"),
+    part="train|test",
+    seed=r"\d+",
+    key="[0-9a-f]{16}",
+
+
+def for_each_model(outputs):
+    return expand(outputs, feature_set=settings.feature_sets, classifier=settings.classifiers)
+
+
+def matrices(feature_set, parts=study.parts):
+    output = rules.gather_matrix.output.matrix
+    return [jobs.path(output, feature_set=feature_set, language=l, part=p) for l, p in parts]
+
+
+def chosen_matrices(_):
+    return [path for name in CHOSEN_SETS for path in matrices(name)]
+
+
+@cache
+def extraction(feature_set, language, part):
+    """The batches that a matrix waits for: those that have run, and those that the store lacks."""
+    is_made = os.path.exists(*matrices(feature_set, [(language, part)]))
+    clips, found = study.languages[language], {}
+    for own in settings.extractor(feature_set).stored:
+        name = next(name for name in PASSES if own.key in [one.key for one in PASSES[name]])
+        store = StoredVectors(study.store.value, own)
+        for batch, rows in batches(clips, settings.batch_size).items():
+            done = jobs.path(rules.extract_clips.output.done, extractors=name, language=language, batch=batch)
+            found[done] = found.get(done) or not (is_made or all(map(store.has, clips[rows])))
+    return [done for done, is_lacking in found.items() if is_lacking or os.path.exists(done)]
+
+
+def fits(feature_set, classifier, splits=study.splits):
+    """One fit serves every seed where the seed cannot matter."""
+    is_shared = settings.share_seeds and study.classifiers[classifier].value.ignores_seed
+    names = dict(feature_set=feature_set, classifier=classifier)
+    return [
+        jobs.path(rules.fit.output.predictions, **names, split=split, seed=seed)
+        for split in splits
+        for seed in ([0] if is_shared else settings.seeds)
+    ]
+
+
+def evaluations(models=settings.models):
+    output = rules.score_model.output.evaluation
+    return [jobs.path(output, feature_set=name, classifier=kind) for name, kind in models]
+
+
+def selection():
+    """The table that names the chosen model, where the settings do not."""
+    return [] if settings.chosen_model else [rules.choose_model.output.table]
+
+
+@cache
+def audited(*variants):
+    """The chosen model on altered audio; nothing if it is not yet picked, or reads no audio."""
+    picked = [read_selection(table) for table in selection() if jobs.is_current(table)]
+    model = settings.chosen_model or next(iter(picked), None)
+    if not (model and settings.extractor(model.feature_set).reads_audio):
+        return []
+    return [model._replace(feature_set=f"{model.feature_set}@{one}".strip("@")) for one in variants]
+
+
+@hooks.plain_errors()
+def audit_table(required=False):
+    if required and not audited(""):
+        raise InputError(
+            "The audit needs a chosen model whose features come from audio. "
+            "With chosen=best, run the target 'scores' first."
+        )
+    return [rules.write_audit.output.table] if audited("") else []

@@ -69,7 +69,7 @@ def _uars(classifier: str, seed: int, train: Parts, test: Parts) -> dict[str, fl
             learnt, scored = grid[condition].train, grid[condition].tests[tested]
             model = fit_model(recipe, seed, values(train, learnt), labels(train, learnt))
             inputs = model.stacked_inputs(values(test, scored), values(train, scored))
-            uars.append(float(count(labels(test, scored), model.decide(inputs)[1]).uar))
+            uars.append(float(count(labels(test, scored), model.predict(inputs)[1]).uar))
     return {row: float(np.mean(uars)) for row, uars in found.items()}
 
 

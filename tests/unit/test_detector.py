@@ -5,6 +5,7 @@ import os
 
 import numpy as np
 import pytest
+from abuse_acoustics.inference.trained import Trained
 from scipy.special import expit
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.naive_bayes import GaussianNB
@@ -16,7 +17,6 @@ from abuse_acoustics.features.smile import feature_names
 from abuse_acoustics.inference import storage
 from abuse_acoustics.inference.calibration import Calibration, calibrate, held_out_scores
 from abuse_acoustics.inference.recordings import find_recordings
-from abuse_acoustics.inference.trained import Trained
 from abuse_acoustics.inference.windowing import Hearing
 from abuse_acoustics.models.classifier import FOREST, Classifier
 from abuse_acoustics.models.model import fit_model

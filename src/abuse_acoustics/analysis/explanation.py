@@ -22,7 +22,7 @@ def explain_share(
     with explained.open("wb") as file:
         np.savez(
             file,
-            shap=explainer.values(fitted.test_inputs[own]) if len(own) else rows[own],
+            shap=explainer.values(fitted.test_inputs[own]),
             rows=rows[own],
             names=read_names(next(iter(training.test.values()))),
             method=explainer.method,

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from sklearn.linear_model._base import LinearClassifierMixin
 
+from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.models.estimators.base import ExactShap, TreeShap
 from abuse_acoustics.models.model import Model
 
 # What the sampling method may spend, in multiplications by a kernel model of this size.
@@ -14,48 +14,77 @@ _SAMPLING_BUDGET = 4e12
 _FEWEST_SAMPLED, _MOST_SAMPLED = 16, 200
 _EVALUATIONS_PER_CLIP = 2_000
 _ROWS_AT_ONCE = 1_024
+# Estimators compute in float32. This is the rounding allowed, relative to the terms' sizes.
+_TOLERANCE = 1e-4
 
 
 class Explainer:
-    """Exact for trees and linear models; sampled for the rest."""
+    """Exact where the estimator has a way, as trees and linear models do; sampled for the rest."""
 
     def __init__(self, model: Model, centre: np.ndarray) -> None:
         """`centre` is the mean training input, which an absent feature is set to."""
         self._model, self._centre = model, centre
+        own = model.estimator.shap(centre)
+        self._exact = _tree_explainer(own) if isinstance(own, TreeShap) else own
 
     @property
     def method(self) -> str:
-        if isinstance(self._model.estimator, LinearClassifierMixin):
-            return "exact linear SHAP"
-        return "path-dependent TreeSHAP" if self._trees else "sampled Shapley values"
+        return self._exact.method if self._exact else "sampled Shapley values"
 
     def affordable_clips(self, wanted: int, train_rows: int) -> int:
-        if not self.method.startswith("sampled"):
+        if self._exact:
             return wanted
         width = len(self._centre)
         cost = max(2 * width, _EVALUATIONS_PER_CLIP) * width * (train_rows + 500)
         return min(wanted, int(np.clip(_SAMPLING_BUDGET / cost, _FEWEST_SAMPLED, _MOST_SAMPLED)))
 
     def values(self, inputs: np.ndarray) -> np.ndarray:
-        if isinstance(self._model.estimator, LinearClassifierMixin):
-            return self._model.estimator.coef_[0] * (inputs - self._centre)
-        if self._trees:
-            values = self._trees.shap_values(inputs, check_additivity=False)
-            return values[..., 1] if values.ndim == 3 else values
+        """Clips × features. Values that do not add up to the model's output are an error."""
+        if not len(inputs):
+            return np.empty_like(inputs)
+        if self._exact:
+            values, output = self._exact.values(inputs), self._exact.output(inputs)
+        else:
+            values, output = self._sampled(inputs), self._model.scores(inputs)
+        gap = np.abs(self._base_value + values.sum(axis=1, dtype=np.float64) - output)
+        size = 1 + np.abs(values).sum(axis=1) + abs(self._base_value)
+        if not (gap <= _TOLERANCE * size).all():
+            raise InputError(
+                f"The SHAP values ({self.method}) of {self._model.classifier.estimator} miss its "
+                f"output by up to {gap.max():.3g}, so they would mislead. Explain another model."
+            )
+        return values
+
+    @cached_property
+    def _base_value(self) -> float:
+        """The output that no feature accounts for, which must be the same for every clip."""
+        centre = self._centre[None]
+        if self._exact:
+            return float(self._exact.output(centre)[0] - self._exact.values(centre).sum())
+        return float(self._model.scores(centre)[0])
+
+    def _sampled(self, inputs: np.ndarray) -> np.ndarray:
         orders = max(1, _EVALUATIONS_PER_CLIP // (2 * inputs.shape[1]))
         return np.stack(
             [sampled_shapley(self._model.scores, row, self._centre, orders) for row in inputs]
         )
 
-    @cached_property
-    def _trees(self) -> Any:
-        # Imported here because it takes seconds, and linear models do without it.
-        import shap
 
-        try:
-            return shap.TreeExplainer(self._model.estimator)
-        except shap.utils._exceptions.InvalidModelError:
-            return None
+def _tree_explainer(given: TreeShap) -> ExactShap | None:
+    # Imported here because it takes seconds, and other models do without it.
+    import shap
+
+    try:
+        explainer = shap.TreeExplainer(given.trees)
+    except shap.utils._exceptions.InvalidModelError:
+        return None
+
+    def values(inputs: np.ndarray) -> np.ndarray:
+        # shap's own check holds the values against its copy of the trees, not against the model.
+        found = explainer.shap_values(inputs, check_additivity=False)
+        return found[..., 1] if found.ndim == 3 else found
+
+    return ExactShap("path-dependent TreeSHAP", values, given.output)
 
 
 def sampled_shapley(

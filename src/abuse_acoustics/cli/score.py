@@ -3,6 +3,7 @@
 import csv
 import json
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,14 @@ def main(
     cores: int | None,
 ) -> int:
     files = find_recordings(paths)
-    detector = Detector.load(model, reference, cores, trust)
-    columns = _COLUMNS + ["score"] * (raw or form == "jsonl") + ["drivers"] * explain
+    with warnings.catch_warnings(record=True) as caught:
+        detector = Detector.load(model, reference, cores, trust)
+    for message in dict.fromkeys([*(str(one.message) for one in caught), detector.notice]):
+        if message:
+            print(message, file=sys.stderr)
+    # Without a probability, the raw score is what ranks the rows.
+    has_score = raw or form == "jsonl" or bool(detector.notice)
+    columns = _COLUMNS + ["score"] * has_score + ["drivers"] * explain
     table = csv.DictWriter(sys.stdout, columns, extrasaction="ignore", lineterminator="\n")
     if form == "csv":
         table.writeheader()
@@ -41,7 +48,7 @@ def main(
                 table.writerow(_as_csv(decision))
             else:
                 print(json.dumps({name: _as_json(decision)[name] for name in columns}))
-            if decision.probability is None:
+            if decision.status.startswith("error"):
                 failed.add(decision.file)
             bar.set_postfix_str(f"at {decision.end or 0:.0f} s", refresh=False)
             bar.update(decision.file != previous)

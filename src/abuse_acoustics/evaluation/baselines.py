@@ -37,7 +37,7 @@ def fit_baselines(egemaps: list[LanguageRows], draws: int, evaluations: Path) ->
             test = pd.concat(measures[name].loc[[TEST]] for name in condition.tested)
             rows = {"": train[columns].to_numpy()}
             model = fit_model(_CLASSIFIER, 0, rows, train["abusive"].to_numpy())
-            decided = model.decide(model.inputs(test[columns].to_numpy()))
+            decided = model.predict(model.inputs(test[columns].to_numpy()))
             outcomes[condition.name] = {0: split_outcome(*decided, condition, clips)}
         found[baseline] = evaluate(outcomes, clips, draws)
     evaluations.write_bytes(pickle.dumps(found))

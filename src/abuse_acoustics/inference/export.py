@@ -8,10 +8,11 @@ import numpy as np
 from abuse_acoustics.corpus.clips import TEST, TRAIN
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.inference import storage
-from abuse_acoustics.inference.calibration import calibrate, held_out_scores
-from abuse_acoustics.inference.card import score_decisions, write_card
-from abuse_acoustics.inference.trained import Trained
-from abuse_acoustics.inference.windowing import Hearing
+from abuse_acoustics.inference.calibration import decision_rule
+from abuse_acoustics.inference.card import Origin, write_card
+from abuse_acoustics.inference.card_scores import evaluate_export
+from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
+from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.fitting import carry_out
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.models.training import Training
@@ -30,32 +31,20 @@ def export_model(
     folder: Path,
 ) -> None:
     fitted = carry_out(training)
+    model, train_rows = fitted.model, fitted.train_rows
     train_clips = [clip for language in languages for clip in language.of_split(TRAIN)]
-    scores = held_out_scores(fitted.model, training.seed, fitted.train_rows, train_clips)
     typical = float(np.median([clip.audio.seconds for clip in train_clips]))
     longest = max(clip.audio.seconds for language in languages for clip in language.clips)
-    rows = np.concatenate(list(fitted.train_rows.values()))
-    trained = Trained(
-        fitted.model,
-        calibrate(scores, np.array(training.abusive), false_positive_rate),
-        Hearing(smile_set, sample_rate, typical, longest) if smile_set else None,
+    rows = np.concatenate(list(train_rows.values()))
+    exported = ExportedModel(
+        model,
+        decision_rule(model, training.seed, train_rows, train_clips, false_positive_rate),
+        AudioSettings(smile_set, sample_rate, typical, longest) if smile_set else None,
         languages[0].names(),
-        rows.min(axis=0),
-        rows.max(axis=0),
-        fitted.centre(),
+        TrainingRanges(rows.min(axis=0), rows.max(axis=0), fitted.centre()),
     )
-    called = {
-        language: trained.judge(tested, fitted.train_rows[language]).abusive
-        for language, tested in fitted.test_rows.items()
-    }
     test_clips = {language.language: language.of_split(TEST) for language in languages}
-    about = {
-        "title": model_title(*name),
-        "notice": notice,
-        "corpus": corpus,
-        "seed": training.seed,
-        "false_positive_rate": false_positive_rate,
-        "test_scores": score_decisions(test_clips, called, draws),
-    }
-    storage.save(trained, about, folder)
-    write_card(trained, about, train_clips, folder / "MODEL_CARD.md")
+    scores = evaluate_export(exported, train_rows, train_clips, fitted.test_rows, test_clips, draws)
+    origin = Origin(model_title(*name), notice, corpus, training.seed, false_positive_rate)
+    digest = storage.save(exported, origin._asdict() | {"test_scores": scores.as_json()}, folder)
+    write_card(exported, origin, train_clips, scores, digest, folder)

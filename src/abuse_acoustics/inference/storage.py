@@ -1,85 +1,115 @@
 """Save and load a model's folder. No file in it is a pickle, so loading runs none of its code."""
 
+import hashlib
 import json
 import warnings
 import zipfile
-from collections.abc import Iterable
+import zlib
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import skops.io
-from sklearn.ensemble import RandomForestClassifier
 
 from abuse_acoustics.common.errors import InputError
-from abuse_acoustics.inference.calibration import Calibration
-from abuse_acoustics.inference.trained import Trained
-from abuse_acoustics.inference.windowing import Hearing
+from abuse_acoustics.common.files import replacing
+from abuse_acoustics.inference import archive, format_1
+from abuse_acoustics.inference.decision_rule import DecisionRule, Platt
+from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
+from abuse_acoustics.inference.folder import (
+    CARD,
+    DESCRIPTION,
+    WEIGHTS,
+    blaming_libraries,
+    cause_of,
+    changed_libraries,
+    mixed_up,
+    read_card,
+)
+from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.classifier import Classifier
+from abuse_acoustics.models.estimators import class_named
+from abuse_acoustics.models.estimators.base import Weights
 from abuse_acoustics.models.model import Model
+from abuse_acoustics.models.scaling import Scaler
 from abuse_acoustics.runtime.keys import library_version, library_versions
 
-FORMAT_VERSION = 1
-_DESCRIPTION, _ARRAYS, _PARTS, _BOOSTER = "model.json", "ranges.npz", "model.skops", "xgboost.ubj"
-_ARRAY_NAMES = ("lowest", "highest", "centre")
-# Plain holders of numbers that fitted estimators contain, beyond those that skops trusts itself.
-_TRUSTED = {
-    "abuse_acoustics.models.kernel_svm.KernelSVC",
-    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
-    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
-    "sklearn.tree._tree.Tree",
-}
+FORMAT_VERSION = 2
+_DAMAGE = (OSError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
-def save(trained: Trained, about: dict[str, Any], folder: Path) -> None:
-    """`about` is for readers: what the model was trained on, and how it scores."""
-    model = trained.model
-    folder.mkdir()
-    parts = {"scaler": model.scaler, "estimator": model.estimator}
-    if type(model.estimator).__module__.startswith("xgboost."):
-        parts.pop("estimator").save_model(folder / _BOOSTER)
-    elif type(model.estimator).__module__.startswith("sklearnex.ensemble."):
-        parts["estimator"] = _stock_forest(model.estimator)
-    skops.io.dump(parts, folder / _PARTS, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
-    np.savez(folder / _ARRAYS, **{name: getattr(trained, name) for name in _ARRAY_NAMES})
+def save(exported: ExportedModel, about: Mapping[str, Any], folder: Path) -> str:
+    """Write all but the card, and return the digest that the card must name.
+
+    `about` is for readers: what the model was trained on, and how it scores.
+    """
+    model, rule = exported.model, exported.rule
+    settings = {
+        "classifier": model.classifier._asdict(),
+        "saved_form": type(model.estimator).__name__,
+        "decision": rule._asdict() | {"platt": rule.platt and rule.platt._asdict()},
+        "audio": exported.audio and exported.audio._asdict(),
+        "features": exported.names,
+    }
+    packed = archive.pack(
+        _prefixed("estimator", model.estimator.weights())
+        | _prefixed("scaler", model.scaler._asdict() if model.scaler else {})
+        | _prefixed("ranges", exported.ranges._asdict())
+        | {"probe_scores": _probe_scores(model, exported.ranges)}
+        # So that exports which differ only in their threshold, say, differ in their digest.
+        | {"settings.sha256": _sha256(json.dumps(settings).encode()).encode()}
+    )
+    digest = _sha256(packed)
     description = {
         "format_version": FORMAT_VERSION,
+        "weights_sha256": digest,
         **about,
-        "classifier": model.classifier._asdict(),
-        "calibration": trained.calibration._asdict(),
-        "audio": trained.hearing and trained.hearing._asdict(),
         "versions": library_versions(),
-        "features": trained.names,
+        **settings,
     }
-    text = json.dumps(description, indent=2, ensure_ascii=False)
-    (folder / _DESCRIPTION).write_text(text + "\n", "utf-8")
+    text = json.dumps(description, indent=2, ensure_ascii=False) + "\n"
+    for name, content in ((WEIGHTS, packed), (DESCRIPTION, text.encode())):
+        with replacing(folder / name) as scratch:
+            scratch.write_bytes(content)
+    return digest
 
 
-def load(folder: Path, trust: Iterable[str] = ()) -> Trained:
-    if not (folder / _DESCRIPTION).is_file():
-        raise InputError(f"{folder} has no {_DESCRIPTION}. Give a study's model/ folder.")
+def load(folder: Path, trust: Collection[str] = ()) -> ExportedModel:
+    if not (folder / DESCRIPTION).is_file():
+        raise InputError(f"{folder} has no {DESCRIPTION}. Give a study's model/ folder.")
     try:
-        description = json.loads((folder / _DESCRIPTION).read_bytes())
+        description = json.loads((folder / DESCRIPTION).read_bytes())
         _check_versions(description, folder)
-        with np.load(folder / _ARRAYS) as arrays:
-            return Trained(
-                _load_model(Classifier(**description["classifier"]), folder, trust),
-                Calibration(**description["calibration"]),
-                description["audio"] and Hearing(**description["audio"]),
-                description["features"],
-                *(arrays[name] for name in _ARRAY_NAMES),
-            )
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
-        cause = f"{type(error).__name__}: {error}".splitlines()[0]
-        raise InputError(f"{folder} is damaged or incomplete ({cause}). Copy it again.") from None
+        read = format_1.read if description["format_version"] == 1 else _read
+        return read(folder, description, trust)
+    except _DAMAGE as error:
+        message = f"{folder} is damaged or incomplete ({cause_of(error)}). Copy it again."
+        raise InputError(message) from None
 
 
-def _stock_forest(intel_forest: Any) -> RandomForestClassifier:
-    """The same trees, without the compiled object that only a pickle can hold."""
-    forest = RandomForestClassifier()
-    for name in ("estimators_", "classes_", "n_classes_", "n_outputs_", "n_features_in_"):
-        setattr(forest, name, getattr(intel_forest, name))
-    return forest
+def _read(folder: Path, description: dict[str, Any], trust: Collection[str]) -> ExportedModel:
+    packed, digest = (folder / WEIGHTS).read_bytes(), description["weights_sha256"]
+    if _sha256(packed) != digest:
+        raise mixed_up(folder, WEIGHTS)
+    if (card := read_card(folder)) is not None and digest not in card:
+        raise mixed_up(folder, CARD)
+    if not (kind := class_named(form := description["saved_form"])):
+        raise InputError(f"{folder} holds a {form}, which this abuse-acoustics lacks. Upgrade it.")
+    weights, versions = archive.unpack(packed), description["versions"]
+    classifier, scaling = Classifier(**description["classifier"]), _under("scaler", weights)
+    ranges = TrainingRanges(**_under("ranges", weights))
+    with blaming_libraries(folder, versions):
+        estimator = kind.from_weights(_under("estimator", weights), trust)
+        model = Model(classifier, Scaler(**scaling) if scaling else None, estimator)
+        # Another version of a library may load its objects, and yet read them differently.
+        if changed_libraries(versions):
+            now, then = _probe_scores(model, ranges), weights["probe_scores"]
+            if not np.allclose(now, then, rtol=1e-3, atol=1e-3, equal_nan=True):
+                raise ValueError("it gives other scores than when it was saved")
+    decision = description["decision"]
+    rule = DecisionRule(**decision | {"platt": decision["platt"] and Platt(**decision["platt"])})
+    audio = description["audio"] and AudioSettings(**description["audio"])
+    return ExportedModel(model, rule, audio, description["features"], ranges)
 
 
 def _check_versions(description: dict[str, Any], folder: Path) -> None:
@@ -91,19 +121,19 @@ def _check_versions(description: dict[str, Any], folder: Path) -> None:
         warnings.warn(message, stacklevel=1)
 
 
-def _load_model(classifier: Classifier, folder: Path, trust: Iterable[str]) -> Model:
-    needed = skops.io.get_untrusted_types(file=folder / _PARTS)
-    if unknown := sorted(set(needed) - _TRUSTED - set(trust)):
-        options = " ".join(f"--trust {name}" for name in unknown)
-        raise InputError(
-            f"Loading {folder} would import {', '.join(unknown)}. "
-            f"If you know that code to be safe, allow it with {options}"
-        )
-    parts = skops.io.load(folder / _PARTS, trusted=needed)
-    if "estimator" not in parts:
-        # Imported here because other models do without it.
-        import xgboost
+def _probe_scores(model: Model, ranges: TrainingRanges) -> np.ndarray:
+    """The scores of the mean training input, and of two inputs beside it."""
+    return model.scores(np.stack([ranges.centre, ranges.centre - 0.5, ranges.centre + 0.5]))
 
-        parts["estimator"] = xgboost.XGBClassifier(n_jobs=1)
-        parts["estimator"].load_model(folder / _BOOSTER)
-    return Model(classifier, **parts)
+
+def _prefixed(prefix: str, weights: Weights) -> Weights:
+    return {f"{prefix}/{name}": value for name, value in weights.items()}
+
+
+def _under(prefix: str, weights: Weights) -> Weights:
+    parts = ((name.partition("/"), value) for name, value in weights.items())
+    return {rest: value for (first, _, rest), value in parts if first == prefix}
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

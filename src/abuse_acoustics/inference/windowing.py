@@ -18,7 +18,7 @@ from abuse_acoustics.runtime.workers import CallFailed, WorkerDied, shared_pool
 _SMALL_BYTES = 2**21
 
 
-class Hearing(NamedTuple):
+class AudioSettings(NamedTuple):
     """How a model's training clips became features, and how long they were."""
 
     smile_set: str
@@ -31,35 +31,34 @@ class Window(NamedTuple):
     file: str
     start: float | None = None
     end: float | None = None
-    values: np.ndarray | None = None  # samples at first, and features once it is heard
+    values: np.ndarray | None = None  # samples at first, and then their features
     fault: str = ""
 
 
-def hear_files(files: Iterable[str], hearing: Hearing, cores: int) -> Iterator[Window]:
-    """Each file's windows with their features, in order."""
-    sources = (
-        source for file in files for source in ([file] if _is_small(file) else _read(file, hearing))
-    )
-    calls = ({"source": source, "hearing": hearing} for source in sources)
-    for call, future in shared_pool().map("inference.windowing:hear", calls, cores):
-        try:
-            yield from future.result()
-        except (CallFailed, WorkerDied) as error:
-            source = call["source"]
-            window = source if isinstance(source, Window) else Window(source)
-            cause = str(error).strip().rpartition("\n")[2]
-            yield window._replace(values=None, fault=f"could not be analysed ({cause})")
+class Source(NamedTuple):
+    """A file to read. Workers keep the folder that they started in, so they need its full path."""
+
+    file: str  # as the caller gave it
+    path: Path
 
 
-def hear(source: str | Window, hearing: Hearing) -> list[Window]:
-    windows = [source] if isinstance(source, Window) else _read(source, hearing)
-    return [with_features(window, hearing) for window in windows]
+def extract_files(files: Iterable[str], audio: AudioSettings, cores: int) -> Iterator[Window]:
+    """Each file's windows with their features, in order.
+
+    Relative paths count from the current folder at this call, wherever the caller goes later.
+    """
+    return _extract_all([Source(file, Path(file).absolute()) for file in files], audio, cores)
 
 
-def with_features(window: Window, hearing: Hearing) -> Window:
+def extract(part: Source | Window, audio: AudioSettings) -> list[Window]:
+    windows = [part] if isinstance(part, Window) else _read(part, audio)
+    return [with_features(window, audio) for window in windows]
+
+
+def with_features(window: Window, audio: AudioSettings) -> Window:
     if window.values is None:
         return window
-    name, rate = hearing.smile_set, hearing.sample_rate
+    name, rate = audio.smile_set, audio.sample_rate
     if fault := SMILE_SETS[name].length_fault(len(window.values) / rate):
         return window._replace(values=None, fault=fault)
     try:
@@ -69,12 +68,12 @@ def with_features(window: Window, hearing: Hearing) -> Window:
 
 
 def cut(
-    file: str, pieces: Iterable[np.ndarray], own_rate: int, hearing: Hearing
+    file: str, pieces: Iterable[np.ndarray], own_rate: int, audio: AudioSettings
 ) -> Iterator[Window]:
     """Resample and cut a recording. The last window reaches back, to be as long as the rest."""
-    rate = hearing.sample_rate
+    rate = audio.sample_rate
     # Resampling may round a length up.
-    size, longest = round(hearing.window_seconds * rate), round(hearing.longest_seconds * rate) + 1
+    size, longest = round(audio.window_seconds * rate), round(audio.longest_seconds * rate) + 1
     stream = resampled(pieces, own_rate, rate)
     opening, length = [np.empty(0, np.int16)], 0
     for piece in stream:
@@ -97,18 +96,33 @@ def cut(
         yield Window(file, (end - size) / rate, end / rate, np.concatenate([last, rest])[-size:])
 
 
-def _read(file: str, hearing: Hearing) -> Iterator[Window]:
+def _extract_all(sources: list[Source], audio: AudioSettings, cores: int) -> Iterator[Window]:
+    parts = (
+        part
+        for source in sources
+        for part in ([source] if _is_small(source.path) else _read(source, audio))
+    )
+    calls = ({"part": part, "audio": audio} for part in parts)
+    for call, future in shared_pool().map("inference.windowing:extract", calls, cores):
+        try:
+            yield from future.result()
+        except (CallFailed, WorkerDied) as error:
+            part = call["part"]
+            window = part if isinstance(part, Window) else Window(part.file)
+            cause = str(error).strip().rpartition("\n")[2]
+            yield window._replace(values=None, fault=f"could not be analysed ({cause})")
+
+
+def _read(source: Source, audio: AudioSettings) -> Iterator[Window]:
     try:
-        if Path(file).is_dir():
-            raise UnusableAudio("is a folder that this user may not read")
-        with open_recording(Path(file)) as recording:
-            yield from cut(file, recording.pieces(), recording.rate, hearing)
+        with open_recording(source.path) as recording:
+            yield from cut(source.file, recording.pieces(), recording.rate, audio)
     except (UnusableAudio, OSError) as fault:
-        yield Window(file, fault=str(fault))
+        yield Window(source.file, fault=str(fault))
 
 
-def _is_small(file: str) -> bool:
+def _is_small(path: Path) -> bool:
     try:
-        return Path(file).stat().st_size <= _SMALL_BYTES
+        return path.stat().st_size <= _SMALL_BYTES
     except OSError:
         return True  # Reading it reports what is wrong.

@@ -1,29 +1,18 @@
-"""What a configured classifier is, without importing it."""
+"""What a configured classifier is, without importing its library."""
 
-from typing import Any, NamedTuple
+import pkgutil
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from abuse_acoustics.models.cost import FitCost
+from abuse_acoustics.models.estimators import registered_for
+
+if TYPE_CHECKING:
+    from abuse_acoustics.models.estimators.base import Estimator
 
 LOGISTIC = "sklearn.linear_model.LogisticRegression"
 SVM = "sklearn.svm.SVC"
 FOREST = "sklearn.ensemble.RandomForestClassifier"
 XGBOOST = "xgboost.XGBClassifier"
-
-# Per estimator: parameters that never bring in chance, and the values at which others do not.
-_NEVER_RANDOM = {
-    LOGISTIC: {"C", "class_weight", "fit_intercept", "l1_ratio", "max_iter", "penalty", "tol"},
-    SVM: {"C", "cache_size", "class_weight", "coef0", "degree", "gamma", "kernel", "tol"},
-    XGBOOST: {
-        *("gamma", "grow_policy", "learning_rate", "max_bin", "max_depth", "max_leaves"),
-        *("min_child_weight", "n_estimators", "reg_alpha", "reg_lambda", "scale_pos_weight"),
-    },
-}
-_NOT_RANDOM_AT: dict[str, tuple[object, ...]] = {
-    "solver": ("lbfgs", "newton-cg", "newton-cholesky"),
-    "probability": (False,),
-    "tree_method": ("hist", "exact"),
-    **dict.fromkeys(
-        ("subsample", "colsample_bytree", "colsample_bylevel", "colsample_bynode"), (1,)
-    ),
-}
 
 
 class Classifier(NamedTuple):
@@ -33,13 +22,21 @@ class Classifier(NamedTuple):
     clip: float | None = None
 
     @property
+    def module(self) -> str:
+        """The full dotted name of the module that fits, explains and saves this estimator."""
+        return registered_for(self.estimator).partition(":")[0]
+
+    @property
+    def implementation(self) -> "type[Estimator]":
+        return pkgutil.resolve_name(registered_for(self.estimator))
+
+    @property
     def ignores_seed(self) -> bool:
-        """True only where that is known; any other estimator or parameter may draw lots."""
-        return self.estimator in _NEVER_RANDOM and all(
-            name in _NEVER_RANDOM[self.estimator] or value in _NOT_RANDOM_AT.get(name, ())
-            for name, value in self.params.items()
-        )
+        return self.implementation.ignores_seed(self.estimator, self.params)
 
     @property
     def needs_reference(self) -> bool:
         return self.standardize == "language"
+
+    def cost(self, train_rows: int, test_rows: int, width: int) -> FitCost:
+        return self.implementation.cost(train_rows, test_rows, width)

@@ -33,6 +33,6 @@ def carry_out(training: Training) -> Fitted:
 
 def fit_and_predict(training: Training, predictions: Path) -> None:
     fitted = carry_out(training)
-    scores, predicted = fitted.model.decide(fitted.test_inputs)
+    scores, predicted = fitted.model.predict(fitted.test_inputs)
     with predictions.open("wb") as file:
         np.savez(file, score=scores, predicted=predicted)

@@ -6,7 +6,8 @@ import numpy as np
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.models.classifier import Classifier
-from abuse_acoustics.models.model import estimator_class, new_estimator
+from abuse_acoustics.models.importing import estimator_class
+from abuse_acoustics.models.model import new_estimator
 from abuse_acoustics.settings.schema import suggestion
 
 
@@ -52,13 +53,12 @@ def _check_parameter_values(classifier: Classifier, key: str) -> None:
             estimator._validate_params()
     except (TypeError, ValueError) as error:
         raise InputError(f"Setting '{key}.params': {error}") from None
-    if classifier.estimator.startswith("xgboost."):
+    if classifier.implementation.checks_params_at_fit:
         for name, value in classifier.params.items():
-            _try_xgboost(classifier._replace(params={name: value}), f"{key}.params.{name}")
+            _try_fit(classifier._replace(params={name: value}), f"{key}.params.{name}")
 
 
-def _try_xgboost(classifier: Classifier, key: str) -> None:
-    """XGBoost looks at a value only when it fits."""
+def _try_fit(classifier: Classifier, key: str) -> None:
     try:
         new_estimator(classifier, seed=0).fit(np.eye(4), [0, 1, 0, 1])
     except (TypeError, ValueError) as error:

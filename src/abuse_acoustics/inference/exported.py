@@ -1,0 +1,59 @@
+"""A model with all that it takes to label a new clip's features."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from abuse_acoustics.features.voicing import is_voiced
+from abuse_acoustics.inference.decision_rule import DecisionRule
+from abuse_acoustics.inference.windowing import AudioSettings
+from abuse_acoustics.models.model import Model
+
+# A clip is far out when this proportion of its features lies beyond the training clips' range,
+_FAR_PROPORTION = 0.1
+# by more than this proportion of that range.
+_FAR_MARGIN = 0.1
+
+
+class Predictions(NamedTuple):
+    """One entry per clip."""
+
+    score: np.ndarray
+    probability: np.ndarray  # NaN without speech, and from a model that is not calibrated
+    abusive: np.ndarray  # never without speech
+    has_speech: np.ndarray
+    is_far_out: np.ndarray
+
+
+class TrainingRanges(NamedTuple):
+    """One entry per feature."""
+
+    lowest: np.ndarray
+    highest: np.ndarray
+    centre: np.ndarray  # the mean training input, for explanations
+
+    def is_far_out(self, rows: np.ndarray) -> np.ndarray:
+        margin = _FAR_MARGIN * (self.highest - self.lowest)
+        beyond = (rows < self.lowest - margin) | (rows > self.highest + margin)
+        return beyond.mean(axis=1) > _FAR_PROPORTION
+
+
+@dataclass
+class ExportedModel:
+    model: Model
+    rule: DecisionRule
+    audio: AudioSettings | None  # None where the features came from a table
+    names: list[str]
+    ranges: TrainingRanges
+
+    def predict(self, rows: np.ndarray, reference: np.ndarray | None) -> Predictions:
+        scores, abusive = self.model.predict(self.model.inputs(rows, reference))
+        if self.rule.threshold is not None:
+            abusive = scores > self.rule.threshold
+        has_speech = is_voiced(rows, self.names) if self.audio else np.ones(len(rows), bool)
+        probability = np.full(len(rows), np.nan)
+        if self.rule.platt:
+            probability[has_speech] = self.rule.platt.probabilities(scores[has_speech])
+        is_far_out = self.ranges.is_far_out(rows)
+        return Predictions(scores, probability, abusive & has_speech, has_speech, is_far_out)

@@ -11,8 +11,8 @@ auditing = study.step(
         perturbed_fits={
             name: final_fits(model) for name, model in audit_variants(PERTURBED).items()
         },
-        clips=study.test_clips,
-        draws=settings.bootstrap_draws,
+        clips=study.usable_clips,
+        resamples=settings.bootstrap_draws,
     ),
     over=lambda: [{}] if audit_variants(REFITTED) else [],
 )

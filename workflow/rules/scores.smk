@@ -23,8 +23,8 @@ scoring = study.step(
     "evaluation.scores:score_model",
     lambda **model: dict(
         fits=study.fits.of_model(ModelName(**model)),
-        clips=study.test_clips,
-        draws=settings.bootstrap_draws,
+        clips=study.usable_clips,
+        resamples=settings.bootstrap_draws,
     ),
     over=lambda: each_model() + [model._asdict() for model in audit_variants(REFITTED).values()],
 )
@@ -73,6 +73,7 @@ ranking = study.step(
     "evaluation.summary:rank_models",
     lambda: dict(
         evaluations=evaluations(),
+        recipes=study.recipes,
         widths=settings.widths,
         margin=settings.ranking_margin,
         notice=study.notice,
@@ -105,7 +106,7 @@ ranked = lambda: ranking.made(rules.rank_models.output.ranking)
 chosen = lambda argument: study.chosen(argument, ranked)
 baseline_fitting = study.step(
     "evaluation.baselines:fit_baselines",
-    lambda: dict(egemaps=study.rows(study.egemaps), draws=settings.bootstrap_draws),
+    lambda: dict(egemaps=study.rows(study.egemaps), resamples=settings.bootstrap_draws),
 )
 
 
@@ -127,6 +128,7 @@ baseline_comparison = study.step(
     "evaluation.baselines:compare_with_baselines",
     lambda: dict(
         evaluations=evaluations(),
+        recipes=study.recipes,
         baselines=baseline_fitting.made(rules.fit_baselines.output.evaluations),
     ),
 )

@@ -36,15 +36,20 @@ def select_features(
         everywhere = list(languages_of.index[languages_of == len(languages)])
         tables[direction] = describe_features(everywhere, languages, tested)
         write_csv(tables[direction], path)
-    rule = f"Holm-corrected p < {alpha} and CLES > {min_cles}"
+    by_speaker = " by speaker" if tested["p_speakers"].notna().any() else ""
+    rule = f"Holm-corrected p{by_speaker} < {alpha} and CLES > {min_cles}"
     _write_table_two(tables["higher"], f"({rule}). {notice}".strip(), latex)
 
 
 def meaningful_tests(tested: pd.DataFrame, alpha: float, min_cles: float) -> pd.DataFrame:
-    """The tests that pass the paper's one-sided rule (higher), or its mirror (lower)."""
+    """The tests that pass the paper's one-sided rule (higher), or its mirror (lower).
+
+    In a language whose speakers are known, the p-value by speaker decides.
+    """
     is_higher, is_lower = tested["cles"] > min_cles, 1 - tested["cles"] > min_cles
     marked = tested.assign(direction=np.where(is_higher, "higher", "lower"))
-    return marked[(tested["p_holm"] < alpha) & (is_higher | is_lower)]
+    p = tested["p_speakers_holm"].fillna(tested["p_holm"])
+    return marked[(p < alpha) & (is_higher | is_lower)]
 
 
 def describe_features(
@@ -68,7 +73,7 @@ def describe_features(
 
 def _write_table_two(table: pd.DataFrame, caption_end: str, path: Path) -> None:
     rows = [
-        [row["name"], *(f"{row[column]:.2f}" for column in [*STATISTICS, "mean_cles"])]
+        [row["name"], *(f"{row[column]:z.2f}" for column in [*STATISTICS, "mean_cles"])]
         for row in table.to_dict("records")
     ]
     write_latex(

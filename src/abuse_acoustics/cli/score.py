@@ -8,7 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from abuse_acoustics.common.text import counted, inert
+from abuse_acoustics.common.text import counted, escape_formula
 from abuse_acoustics.inference.detector import Decision, Detector
 from abuse_acoustics.inference.recordings import find_recordings
 
@@ -58,4 +58,4 @@ def _as_json(decision: Decision) -> dict[str, Any]:
 
 def _as_csv(decision: Decision) -> dict[str, Any]:
     drivers = "; ".join(f"{driver.name} {driver.shap:+.3f}" for driver in decision.drivers)
-    return _as_json(decision) | {"file": inert(decision.file), "drivers": drivers}
+    return _as_json(decision) | {"file": escape_formula(decision.file), "drivers": drivers}

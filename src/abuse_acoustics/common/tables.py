@@ -7,12 +7,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from abuse_acoustics.common.text import as_typed, inert
+from abuse_acoustics.common.text import escape_formula, unescape_formula
 
 FORMAT_VERSION = 1
 _TEXT_COLUMNS = (
     *("file", "language", "speaker", "label", "note", "feature", "name"),
     *("feature_set", "classifier", "other_feature_set", "other_classifier", "condition", "test"),
+    *("why", "why_unheard", "verdict", "finding"),
 )
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -23,14 +24,14 @@ _LATEX = {
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    _with_text(frame, inert).to_csv(path, index=False)
+    _with_text(frame, escape_formula).to_csv(path, index=False)
 
 
 def read_csv(path: Path) -> pd.DataFrame:
     """The inverse of `write_csv`: the language NA stays a name, and speaker 007 keeps its zeros."""
     text = dict.fromkeys(_TEXT_COLUMNS, str)
     frame = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
-    return _with_text(frame, as_typed)
+    return _with_text(frame, unescape_formula)
 
 
 def write_parquet(table: pa.Table, path: Path) -> None:

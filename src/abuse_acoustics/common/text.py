@@ -1,41 +1,83 @@
 """Write users' text and our numbers for people and spreadsheets to read."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+NOT_ESTIMABLE = "not estimable"
+_MOST_NAMED = 5
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would run as a formula.
 
-    >>> inert("=1+1"), inert("Hindi")
+    >>> escape_formula("=1+1"), escape_formula("Hindi")
     ("'=1+1", 'Hindi')
     """
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def as_typed(cell: str) -> str:
-    """The inverse of `inert`."""
+def unescape_formula(cell: str) -> str:
+    """The inverse of `escape_formula`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def with_interval(row: Mapping[str, Any], name: str, style: str = ".2f") -> str:
-    """A value of a result table with its interval.
+    """A value of a result table with its interval. A missing number is NaN or None.
 
     >>> with_interval({"uar": 0.771, "uar_low": 0.75, "uar_high": 0.79}, "uar")
     '0.77 (0.75 to 0.79)'
+    >>> with_interval({"uar": 0.771, "uar_low": None, "uar_high": None}, "uar")
+    '0.77 (interval not estimable)'
     """
-    if row[name] is None:
-        return "undefined"
-    value, low, high = (number(row[name + end], style) for end in ("", "_low", "_high"))
-    return f"{value} ({low} to {high})"
+    value, low, high = (row[name + end] for end in ("", "_low", "_high"))
+    if is_missing(value):
+        return NOT_ESTIMABLE
+    if is_missing(low):
+        return f"{number(value, style)} (interval {NOT_ESTIMABLE})"
+    style = telling_style(low, high, style)
+    return f"{number(value, style)} ({number(low, style)} to {number(high, style)})"
+
+
+def telling_style(low: float, high: float, style: str) -> str:
+    """The style with as many more decimals as it takes to tell the bounds apart.
+
+    >>> telling_style(0.997, 1.0, ".2f")
+    '.3f'
+    """
+    sign, decimals = style[:-1].split(".")
+    styles = [f"{sign}.{int(decimals) + more}{style[-1]}" for more in range(5)]
+    return next((one for one in styles if number(low, one) != number(high, one)), style)
 
 
 def number(value: float, style: str = ".2f") -> str:
-    return format(value, style).replace("-", "−")
+    """What rounds to zero has no sign.
+
+    >>> number(-0.0004, ".3f"), number(-0.0004, "+.3f"), number(-0.25)
+    ('0.000', '0.000', '−0.25')
+    """
+    if is_missing(value):
+        return NOT_ESTIMABLE
+    text = format(value, style)
+    return text.replace("-", "−") if re.search("[1-9]", text) else text.lstrip("+-")
+
+
+def is_missing(value: float | None) -> bool:
+    return value is None or math.isnan(value)
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], word: str = "and") -> str:
+    """A long list is cut short.
+
+    >>> listed(["a", "b", "c"], "or")
+    'a, b or c'
+    """
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"]
+    return f" {word} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

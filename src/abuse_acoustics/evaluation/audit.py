@@ -1,19 +1,26 @@
 """Does the chosen model hear the voice, or only the level and the silence?"""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from abuse_acoustics.common.tables import write_csv
-from abuse_acoustics.evaluation.bootstrap import Estimate, pooled, resample
+from abuse_acoustics.corpus.clips import TEST, Clip
+from abuse_acoustics.evaluation.cells import Evaluation
+from abuse_acoustics.evaluation.columns import Columns
+from abuse_acoustics.evaluation.estimates import Estimate, Interval, estimate_share
+from abuse_acoustics.evaluation.leakage import left_out_ids
 from abuse_acoustics.evaluation.metrics import CHANCE
-from abuse_acoustics.evaluation.scores import TestClips, read_evaluation, read_outcome
-from abuse_acoustics.models.conditions import ALL, conditions
+from abuse_acoustics.evaluation.sample import sample_of
+from abuse_acoustics.evaluation.scores import read_evaluation, read_fits
+from abuse_acoustics.models.conditions import ALL
 
-# A check is flagged when it clearly accounts for this share of the margin over chance,
+FLAGGED, PASSED, INCONCLUSIVE = "flagged", "passed", "inconclusive"
+# A check is about whether the alteration accounts for this share of the margin over chance,
 _SHARE_OF_MARGIN = 0.5
-# or when clearly more than this share of decisions flips.
+# or flips more than this share of decisions.
 _TOLERATED_FLIPS = 0.1
 _FINDINGS = {
     "level_normalised": "The model relies on recording level.",
@@ -26,7 +33,7 @@ _FINDINGS = {
 _COLUMNS = [
     *("variant", "condition", "original_uar", "uar", "uar_low", "uar_high"),
     *("change", "change_low", "change_high", "flipped", "flipped_low", "flipped_high"),
-    *("flagged", "finding"),
+    *("flagged", "finding", "verdict", "why"),
 ]
 
 
@@ -35,49 +42,70 @@ def write_audit(
     refitted: dict[str, Path],
     original_fits: list[Path],
     perturbed_fits: dict[str, list[Path]],
-    clips: TestClips,
-    draws: int,
+    clips: list[Clip],
+    resamples: int,
     table: Path,
 ) -> None:
     """`original` and `refitted` are evaluations; the fits are the `all` model's, by seed."""
-    before = read_evaluation(original).uar
-    rows = [
-        {"variant": variant, "condition": condition, "original_uar": before[condition].value}
-        | after.columns("uar")
-        | after.lead_columns(before[condition], "change")
-        | _verdict(variant, condition == ALL and _explains(variant, before[condition], after))
-        for variant, path in refitted.items()
-        for condition, after in read_evaluation(path).uar.items()
+    test, left_out = [clip for clip in clips if clip.split == TEST], left_out_ids(clips)
+    scored = np.array([clip.id not in left_out for clip in test])
+    sample, before = sample_of(test).where(scored), read_fits(original_fits)[1]
+    flips = {
+        variant: estimate_share(sample, (read_fits(fits)[1] != before)[scored], resamples).interval
+        for variant, fits in perturbed_fits.items()
+    }
+    evaluations = {variant: read_evaluation(path) for variant, path in refitted.items()}
+    write_csv(audit_table(read_evaluation(original), evaluations, flips), table)
+
+
+def audit_table(
+    original: Evaluation, refitted: Mapping[str, Evaluation], flips: Mapping[str, Interval]
+) -> pd.DataFrame:
+    rows = []
+    for variant, evaluation in refitted.items():
+        for condition, mean in evaluation.means.items():
+            before, after = original.means[condition].uar, mean.uar
+            verdict = refit_verdict(variant, before, after) if condition == ALL else ""
+            rows.append(
+                _row(variant, condition, verdict, after.interval.why)
+                | {"original_uar": before.value}
+                | after.interval.columns("uar")
+                | after.minus(before).interval.columns("change")
+            )
+    rows += [
+        _row(variant, ALL, flip_verdict(flipped), flipped.why) | flipped.columns("flipped")
+        for variant, flipped in flips.items()
     ]
-    for variant, fits in perturbed_fits.items():
-        flipped = _flipped(original_fits, fits, clips, draws)
-        rows.append(
-            {"variant": variant, "condition": ALL}
-            | flipped.columns("flipped")
-            | _verdict(variant, flipped.interval()[0] > _TOLERATED_FLIPS)
-        )
-    write_csv(pd.DataFrame(rows, columns=_COLUMNS), table)
+    return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _explains(variant: str, before: Estimate, after: Estimate) -> bool:
+def refit_verdict(variant: str, before: Estimate, after: Estimate) -> str:
+    """To pass, the interval must rule out what would be flagged. No comparison holds for NaN."""
     telling = _SHARE_OF_MARGIN * (before.value - CHANCE)
     if variant == "pauses_only":
-        return after.interval()[0] > CHANCE and after.value - CHANCE >= telling
-    drop = before.lead_columns(after)
-    return drop["lead_low"] > 0 and drop["lead"] >= telling
+        value, low, high = (end - CHANCE for end in after.interval[:3])
+    else:
+        value, low, high = before.minus(after).interval[:3]
+    # A model that is not clearly over chance has no margin to account for.
+    has_margin = before.interval.low > CHANCE
+    if low > 0 and value >= telling and (has_margin or variant == "pauses_only"):
+        return FLAGGED
+    return PASSED if has_margin and high < telling else INCONCLUSIVE
 
 
-def _verdict(variant: str, flagged: bool) -> dict[str, object]:
-    return {"flagged": flagged, "finding": _FINDINGS[variant] if flagged else ""}
+def flip_verdict(flipped: Interval) -> str:
+    if flipped.low > _TOLERATED_FLIPS:
+        return FLAGGED
+    return PASSED if flipped.high <= _TOLERATED_FLIPS else INCONCLUSIVE
 
 
-def _flipped(before: list[Path], after: list[Path], clips: TestClips, draws: int) -> Estimate:
-    condition = conditions(list(clips))[-1]
-    pairs = [
-        [read_outcome(path, condition, clips).predicted for path in pair]
-        for pair in zip(before, after, strict=True)
-    ]
-    return pooled(
-        resample(tested, np.column_stack([old[name] != new[name] for old, new in pairs]), draws)
-        for name, tested in clips.items()
-    ).estimate("share_called")
+def _row(variant: str, condition: str, verdict: str, why: str) -> Columns:
+    finding = _FINDINGS[variant] if verdict == FLAGGED else ""
+    return {
+        "variant": variant,
+        "condition": condition,
+        "flagged": verdict == FLAGGED,
+        "finding": finding,
+        "verdict": verdict,
+        "why": why,
+    }

@@ -1,4 +1,4 @@
-"""Scores from counts of decisions. Counts may be arrays, such as one per resample."""
+"""Scores from counts of decisions. Counts may be arrays, such as one per fit."""
 
 from typing import NamedTuple
 
@@ -9,18 +9,18 @@ CHANCE = 0.5
 
 
 class Counts(NamedTuple):
-    abusive: np.ndarray
-    other: np.ndarray
-    hits: np.ndarray  # abusive clips called abusive
-    false_alarms: np.ndarray
+    positives: np.ndarray
+    negatives: np.ndarray
+    true_positives: np.ndarray
+    false_positives: np.ndarray
 
     @property
     def recall(self) -> np.ndarray:
-        return self.hits / self.abusive
+        return self.true_positives / self.positives
 
     @property
     def false_positive_rate(self) -> np.ndarray:
-        return self.false_alarms / self.other
+        return self.false_positives / self.negatives
 
     @property
     def uar(self) -> np.ndarray:
@@ -30,35 +30,23 @@ class Counts(NamedTuple):
     @property
     def f1(self) -> np.ndarray:
         """F1 of the abusive class: 2 TP / (2 TP + FP + FN)."""
-        return 2 * self.hits / (self.abusive + self.hits + self.false_alarms)
+        return (
+            2 * self.true_positives / (self.positives + self.true_positives + self.false_positives)
+        )
 
     @property
     def macro_f1(self) -> np.ndarray:
         mirrored = Counts(
-            self.other, self.abusive, self.other - self.false_alarms, self.abusive - self.hits
+            self.negatives,
+            self.positives,
+            self.negatives - self.false_positives,
+            self.positives - self.true_positives,
         )
         return (self.f1 + mirrored.f1) / 2
 
-    @property
-    def share_called(self) -> np.ndarray:
-        return (self.hits + self.false_alarms) / (self.abusive + self.other)
-
-    @property
-    def precision_at_1(self) -> np.ndarray:
-        return self._precision_at(0.01)
-
-    @property
-    def precision_at_10(self) -> np.ndarray:
-        return self._precision_at(0.1)
-
-    def _precision_at(self, prevalence: float) -> np.ndarray:
-        """Precision where this share of all recordings is abusive."""
-        right = self.recall * prevalence
-        return right / (right + self.false_positive_rate * (1 - prevalence))
-
 
 def count(abusive: np.ndarray, predicted: np.ndarray) -> Counts:
-    """Count one set of decisions.
+    """Count decisions, which have a row per clip.
 
     >>> float(count(np.array([True, True, False]), np.array([True, False, False])).uar)
     0.75
@@ -70,5 +58,8 @@ def count(abusive: np.ndarray, predicted: np.ndarray) -> Counts:
 def auc(abusive: np.ndarray, scores: np.ndarray) -> float:
     """The chance that an abusive clip outscores another one, ties counting half."""
     positives, negatives = int(abusive.sum()), int((~abusive).sum())
+    if not positives or not negatives:
+        return np.nan
+    # Not roc_auc_score: checking its arguments takes several times as long as this.
     rank_sum = rankdata(scores)[abusive].sum()
     return float((rank_sum - positives * (positives + 1) / 2) / (positives * negatives))

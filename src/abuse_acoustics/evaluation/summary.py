@@ -1,5 +1,6 @@
-"""Tables across models: all scores, their intervals, Table 1, the ranking and paired leads."""
+"""Tables across models: all scores, their intervals, Table 1, the ranking and paired differences."""
 
+import math
 from collections.abc import Mapping
 from itertools import combinations
 from pathlib import Path
@@ -7,24 +8,34 @@ from pathlib import Path
 import pandas as pd
 
 from abuse_acoustics.common.tables import write_csv, write_latex
-from abuse_acoustics.evaluation.scores import Evaluation, read_evaluation
+from abuse_acoustics.evaluation.cells import CROSS_LANGUAGE, Evaluation
+from abuse_acoustics.evaluation.columns import (
+    Columns,
+    Pair,
+    named,
+    uar_differences,
+    unheard_columns,
+    unheard_uar,
+)
+from abuse_acoustics.evaluation.estimates import Interval
+from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.features.names import set_title
-from abuse_acoustics.models.titles import classifier_title, origin
+from abuse_acoustics.models.titles import OUR_CLASSIFIER, Recipe, classifier_title
 
-Pair = tuple[str, str]  # feature set and classifier
 Evaluations = Mapping[Pair, Evaluation]
+Recipes = Mapping[Pair, Recipe]
 
 
 def combine_scores(evaluations: dict[Pair, Path], scores: Path, intervals: Path) -> None:
     models = read_evaluations(evaluations)
-    rows = [named(model) | row for model, found in models.items() for row in found.scores]
+    rows = [named(model) | fit._asdict() for model, found in models.items() for fit in found.fits]
     write_csv(pd.DataFrame(rows), scores)
-    rows = [named(model) | row for model, found in models.items() for row in found.cells]
-    write_csv(pd.DataFrame(rows), intervals)
+    write_csv(interval_table(models), intervals)
 
 
 def rank_models(
     evaluations: dict[Pair, Path],
+    recipes: Recipes,
     widths: dict[str, int],
     margin: float,
     notice: str,
@@ -34,13 +45,13 @@ def rank_models(
     differences: Path,
 ) -> None:
     models = read_evaluations(evaluations)
-    table = _summary(models)
+    table = summary_table(models, recipes)
     write_csv(table, summary)
     _write_table_one(table, notice, latex)
-    headlines = {model: found.uar[found.headline].value for model, found in models.items()}
+    headlines = {model: found.means[found.headline].uar.value for model, found in models.items()}
     ranked = {model: models[model] for model in rank(headlines, widths, margin)}
-    write_csv(_ranking(ranked), ranking)
-    write_csv(_differences(ranked), differences)
+    write_csv(ranking_table(ranked, recipes), ranking)
+    write_csv(difference_table(ranked), differences)
 
 
 def rank(uars: Mapping[Pair, float], widths: Mapping[str, int], margin: float) -> list[Pair]:
@@ -49,7 +60,7 @@ def rank(uars: Mapping[Pair, float], widths: Mapping[str, int], margin: float) -
     >>> rank({("wide", "rf"): 0.775, ("slim", "rf"): 0.77}, {"wide": 6373, "slim": 88}, 0.01)[0]
     ('slim', 'rf')
     """
-    left, ranked = dict(uars), []
+    left, ranked = {model: -1 if math.isnan(uar) else uar for model, uar in uars.items()}, []
     while left:
         close = [model for model, uar in left.items() if uar >= max(left.values()) - margin]
         ranked.append(min(close, key=lambda model: (widths[model[0]], -left[model], model)))
@@ -61,58 +72,81 @@ def read_evaluations(paths: Mapping[Pair, Path]) -> Evaluations:
     return {model: read_evaluation(path) for model, path in paths.items()}
 
 
-def named(model: Pair, prefix: str = "") -> dict[str, object]:
-    return {f"{prefix}feature_set": model[0], f"{prefix}classifier": model[1]}
-
-
-def _summary(models: Evaluations) -> pd.DataFrame:
+def interval_table(models: Evaluations) -> pd.DataFrame:
     return pd.DataFrame(
         named(model)
-        | {"condition": condition}
-        | found.uar[condition].columns("uar")
-        | f1.columns("f1")
-        | {"too_few": f1.units.too_few, "origin": origin(model[1])}
+        | {"condition": condition, "test": test}
+        | cell.uar.columns("uar")
+        | {"resampled": cell.uar.units, "too_few": cell.uar.too_few}
+        | {"why": cell.uar.why, "left_out": cell.left_out}
+        | unheard_columns("uar", cell.uar_unheard)
         for model, found in models.items()
-        for condition, f1 in found.f1.items()
+        for (condition, test), cell in found.cells.items()
     )
 
 
-def _ranking(ranked: Evaluations) -> pd.DataFrame:
-    first = next(iter(ranked.values()))
-    rows = []
+def summary_table(models: Evaluations, recipes: Recipes) -> pd.DataFrame:
+    return pd.DataFrame(
+        named(model)
+        | {"condition": condition}
+        | mean.uar.interval.columns("uar")
+        | mean.f1.interval.columns("f1")
+        | {"too_few": mean.uar.interval.too_few, "origin": recipes[model].origin}
+        | {"why": mean.uar.interval.why, "left_out": mean.left_out}
+        | unheard_columns("uar", unheard_uar(mean))
+        for model, found in models.items()
+        for condition, mean in found.means.items()
+        if condition != CROSS_LANGUAGE
+    )
+
+
+def ranking_table(ranked: Evaluations, recipes: Recipes) -> pd.DataFrame:
+    first, rows = next(iter(ranked.values())), []
     for place, (model, found) in enumerate(ranked.items(), 1):
-        uar = found.uar[found.headline]
-        behind = first.uar[found.headline].lead_columns(uar, "behind")
+        mean, recipe = found.means[found.headline], recipes[model]
+        uar = mean.uar.interval
+        # The first model's distance from itself is no estimate.
+        behind = first.means[found.headline].uar.minus(mean.uar).interval if rows else Interval(0.0)
         rows.append(
-            {"rank": place, **named(model), "origin": origin(model[1]), "condition": found.headline}
+            {"rank": place, **named(model), "origin": recipe.origin, "condition": found.headline}
             | uar.columns("uar")
-            | behind
-            | {"clearly_behind": behind["behind_low"] > 0, "too_few": uar.units.too_few}
+            | behind.columns("behind")
+            | {"clearly_behind": behind.low > 0, "too_few": uar.too_few}
+            | {"why": uar.why, "left_out": mean.left_out, "adapts": recipe.adapts}
+            | unheard_columns("uar", unheard_uar(mean))
         )
     return pd.DataFrame(rows)
 
 
-def _differences(ranked: Evaluations) -> pd.DataFrame:
-    columns = [*named(("", "")), *named(("", ""), "other_"), "condition"]
-    rows = (
-        named(model)
-        | named(other, "other_")
-        | {"condition": condition}
-        | uar.lead_columns(ranked[other].uar[condition])
+def difference_table(ranked: Evaluations) -> pd.DataFrame:
+    def row(
+        model: Pair, other: Pair, condition: str, overall: Interval, unheard: Interval | None
+    ) -> Columns:
+        return (
+            named(model)
+            | named(other, "other_")
+            | {"condition": condition}
+            | overall.columns("lead")
+            | {"clear": overall.excludes_zero, "why": overall.why}
+            | unheard_columns("lead", unheard)
+        )
+
+    rows = [
+        row(model, other, condition, *uar_differences(mean, ranked[other].means[condition]))
         for model, other in combinations(ranked, 2)
-        for condition, uar in ranked[model].uar.items()
-    )
-    table = pd.DataFrame(rows, columns=[*columns, "lead", "lead_low", "lead_high"])
-    return table.assign(clear=(table["lead_low"] > 0) | (table["lead_high"] < 0))
+        for condition, mean in ranked[model].means.items()
+    ]
+    # With one model there are no rows to name the columns.
+    return pd.DataFrame(rows, columns=list(row(("", ""), ("", ""), "", Interval(0.0), None)))
 
 
 def _write_table_one(summary: pd.DataFrame, notice: str, path: Path) -> None:
     """The paper's layout, and so without our own recipe unless that is all there is."""
-    if (summary["origin"] != "ours").any():
-        summary = summary[summary["origin"] != "ours"]
+    if (summary["classifier"] != OUR_CLASSIFIER).any():
+        summary = summary[summary["classifier"] != OUR_CLASSIFIER]
     rows = [
         [classifier_title(classifier), condition]
-        + [f"{value:.2f}" for value in of_row[["uar", "f1"]].to_numpy().ravel()]
+        + [_cell(value) for value in of_row[["uar", "f1"]].to_numpy().ravel()]
         for (classifier, condition), of_row in summary.groupby(
             ["classifier", "condition"], sort=False
         )
@@ -125,3 +159,7 @@ def _write_table_one(summary: pd.DataFrame, notice: str, path: Path) -> None:
         ["Classifier", "Condition", *["UAR", "F1"] * len(sets)],
         rows,
     )
+
+
+def _cell(value: float) -> str:
+    return "–" if math.isnan(value) else f"{value:.2f}"

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from abuse_acoustics.common.tables import write_csv, write_parquet
 from abuse_acoustics.corpus.clips import LABELS, Clip
+from abuse_acoustics.evaluation.leakage import LEFT_OUT_NOTE, left_out_ids
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.voicing import is_voiced
 
@@ -41,7 +42,11 @@ def write_clip_table(clips: list[Clip], languages: list[LanguageRows], table: Pa
     }
     frame = clip_columns(clips)
     frame.insert(1, "status", [_status(clip, clip.file in unvoiced) for clip in clips])
-    frame["note"] = [clip.audio.fault or "; ".join(clip.warnings) for clip in clips]
+    left_out = left_out_ids(clips)
+    frame["note"] = [
+        clip.audio.fault or "; ".join([*clip.warnings, *[LEFT_OUT_NOTE] * (clip.id in left_out)])
+        for clip in clips
+    ]
     frame["seconds"] = [round(clip.audio.seconds, 3) for clip in clips]
     frame["sample_rate"] = [clip.audio.rate for clip in clips]
     frame["format"] = [clip.audio.format for clip in clips]

@@ -1,16 +1,22 @@
 """Figure 1: UAR by training language and test language."""
 
+import math
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import seaborn
 
-from abuse_acoustics.evaluation.bootstrap import FEWEST_SPEAKERS
+from abuse_acoustics.common.text import is_missing, telling_style
+from abuse_acoustics.evaluation.cells import Cell, CellName
+from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, ROUGH_UNDER, Interval
 from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.figures.style import drawable, printed_figure
 from abuse_acoustics.models.conditions import ALL, OTHERS, only, without
 
 _CELL_INCHES = 0.52
+_REST = "All others"
 
 
 def draw_heatmap(
@@ -24,20 +30,14 @@ def draw_heatmap(
     png: Path,
     pdf: Path,
 ) -> None:
-    cells = {(cell["condition"], cell["test"]): cell for cell in read_evaluation(evaluation).cells}
-    grid = [[cells[cell] for cell in row] for row in heatmap_layout(languages)]
-    labels = list(map(drawable, languages))
-    has_margins = len(languages) > 1
-    uars = pd.DataFrame(
-        [[cell["uar"] for cell in row] for row in grid],
-        index=["All others"] * has_margins + labels,
-        columns=labels + ["All others"] * has_margins,
-    )
-    notes = ["Small: 95% interval.", "Top right: all languages, trained and tested." * has_margins]
-    if any(cell["too_few"] for row in grid for cell in row):
-        notes.append(f"* Under {FEWEST_SPEAKERS} test speakers or clips: a rough interval.")
-    side = max(_CELL_INCHES * len(grid), 2.6)
-    footer = " ".join(filter(None, [*notes, notice]))
+    cells = read_evaluation(evaluation).cells
+    layout = heatmap_layout(languages, cells)
+    grid = layout.map(lambda name: cells[name].uar if name in cells else Interval(math.nan))
+    grid = grid.rename(index=drawable, columns=drawable)
+    uars, labels = grid.map(lambda uar: uar.value), list(grid.columns)
+    has_margins = layout.iloc[0, -1] == (ALL, ALL)
+    side = max(_CELL_INCHES * len(labels), 2.6)
+    footer = " ".join([*_notes(list(grid.to_numpy().ravel()), cells, has_margins), notice]).strip()
     with printed_figure((side + 1.8, side + 1.2), labels, footer, dpi, png, pdf) as figure:
         axes = figure.subplots()
         low, high = uar_range
@@ -56,33 +56,60 @@ def draw_heatmap(
             xticklabels=True,
             yticklabels=True,
         )
-        for text, cell in zip(
-            list(axes.texts), (cell for row in grid for cell in row), strict=True
-        ):
-            x, y = text.get_position()
-            text.set_y(y + 0.05)
-            axes.text(
-                x, y + 0.1, _interval(cell), ha="center", va="top", size=6, color=text.get_color()
-            )
+        # Seaborn leaves a cell without a value blank.
+        texts = iter(list(axes.texts))
+        for (row, column), uar in np.ndenumerate(grid.to_numpy()):
+            colour = "0.3"
+            if not is_missing(uar.value):
+                text = next(texts)
+                text.set_y(row + 0.55)
+                colour = text.get_color()
+            style = {"ha": "center", "va": "top", "size": 6, "color": colour}
+            axes.text(column + 0.5, row + 0.6, _interval(uar), **style)
         for text in axes.texts:
             text.set_in_layout(False)
         if has_margins:
             axes.axhline(1, color="white", linewidth=3)
-            axes.axvline(len(languages), color="white", linewidth=3)
+            axes.axvline(len(labels) - 1, color="white", linewidth=3)
         axes.set(title=title, xlabel="Tested on", ylabel="Trained on")
         axes.set_xticklabels(uars.columns, rotation=40, ha="right", rotation_mode="anchor")
         axes.tick_params(axis="y", rotation=0)
         axes.tick_params(length=0)
 
 
-def heatmap_layout(languages: list[str]) -> list[list[tuple[str, str]]]:
+def heatmap_layout(languages: list[str], cells: Collection[CellName]) -> pd.DataFrame:
     """Each cell's condition and test set: multi-train on top, multi-test last, `all` between."""
+    trained = [name for name in languages if any(cell[0] == only(name) for cell in cells)]
+    tested = [name for name in languages if (ALL, name) in cells]
+    rows = [[(only(train), test) for test in [*tested, OTHERS]] for train in trained]
     if len(languages) == 1:
-        return [[(only(languages[0]), languages[0])]]
-    top = [*((without(language), language) for language in languages), (ALL, ALL)]
-    return [top, *([(only(train), test) for test in [*languages, OTHERS]] for train in languages)]
+        return pd.DataFrame([rows[0][:1]], trained, tested)
+    # No model learns from a language that has test clips only, so there `all` is all the others.
+    top = [(without(name) if name in trained else ALL, name) for name in tested]
+    return pd.DataFrame([[*top, (ALL, ALL)], *rows], [_REST, *trained], [*tested, _REST])
 
 
-def _interval(cell: dict) -> str:
-    low, high = (f"{cell[end]:.2f}".removeprefix("0") for end in ("uar_low", "uar_high"))
-    return f"{low}–{high}{'*' * cell['too_few']}".replace("1.00", "1")
+def _notes(uars: list[Interval], cells: Mapping[CellName, Cell], has_margins: bool) -> list[str]:
+    notes = {
+        "Small: 95% interval.": True,
+        "Top right: all languages, trained and tested.": has_margins,
+        f"* Under {ROUGH_UNDER} test speakers or clips: a rough interval.": any(
+            uar.too_few and not uar.why for uar in uars
+        ),
+        f"n.e.: not estimable, with under {FEWEST_SPEAKERS} test speakers in a class.": any(
+            uar.why for uar in uars
+        ),
+        "Some test speakers are also in train, and count here.": any(
+            cell.uar_unheard for cell in cells.values()
+        ),
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def _interval(uar: Interval) -> str:
+    if is_missing(uar.low):
+        return "n.e." if uar.why else ""
+    style = telling_style(uar.low, uar.high, ".2f")
+    ends = (format(end, style) for end in (uar.low, uar.high))
+    low, high = ("1" if float(end) == 1 else end.removeprefix("0") for end in ends)
+    return f"{low}–{high}{'*' * uar.too_few}"

@@ -12,10 +12,10 @@ from abuse_acoustics.bundled import ROOT
 from abuse_acoustics.check.overview import overview_rows
 from abuse_acoustics.common.text import with_interval
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.evaluation.bootstrap import FEWEST_SPEAKERS, pooled, resample
+from abuse_acoustics.evaluation import decisions
+from abuse_acoustics.evaluation.estimates import ROUGH_UNDER
 from abuse_acoustics.inference.calibration import FOLDS
 from abuse_acoustics.inference.trained import Trained
-from abuse_acoustics.models.conditions import ALL
 
 _METRICS = ("uar", "recall", "false_positive_rate", "precision_at_1", "precision_at_10")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&$~#]")
@@ -25,17 +25,16 @@ def score_decisions(
     clips: Mapping[str, list[Clip]], called: Mapping[str, np.ndarray], draws: int
 ) -> list[dict[str, Any]]:
     """The exported model's own decisions, scored per language and over all."""
-    parts = {name: resample(part, called[name][:, None], draws) for name, part in clips.items()}
-    parts[ALL] = pooled(parts.values())
-    rows = []
-    for language, part in parts.items():
-        abusive, other, _, false_alarms = (int(counts[0, 0]) for counts in part.counts)
-        row = {"language": language, "clips": abusive + other, "false_alarms": false_alarms}
+    test = [clip for part in clips.values() for clip in part]
+    predicted, rows = np.concatenate([called[name] for name in clips]), []
+    for found in decisions.score_decisions(test, predicted, [], draws):
+        row: dict[str, Any] = {"language": found.language, "clips": found.clips}
+        row["false_alarms"] = found.false_positives
         for metric in _METRICS:
-            row |= part.estimate(metric).columns(metric)
+            row |= found.intervals[metric].columns(metric)
         # JSON has no NaN, which is the precision of a model that calls nothing abusive.
         defined = {name: value if value == value else None for name, value in row.items()}
-        rows.append(defined | {"too_few": part.units.too_few})
+        rows.append(defined | {"too_few": found.intervals["uar"].too_few})
     return rows
 
 
@@ -54,6 +53,6 @@ def write_card(trained: Trained, about: dict[str, Any], clips: list[Clip], path:
         metrics=_METRICS,
         with_interval=with_interval,
         folds=FOLDS,
-        fewest_speakers=FEWEST_SPEAKERS,
+        fewest_speakers=ROUGH_UNDER,
     )
     path.write_text(card, "utf-8")

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from abuse_acoustics.corpus.clips import TEST, Corpus, corpus_name
+from abuse_acoustics.corpus.clips import Corpus, corpus_name
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.sets import EGEMAPS
-from abuse_acoustics.models.titles import OUR_CLASSIFIER
+from abuse_acoustics.models.titles import OUR_CLASSIFIER, Recipe
 from abuse_acoustics.planning.costs import summary_cost
 from abuse_acoustics.planning.feature_jobs import FeatureJobs
 from abuse_acoustics.planning.fit_jobs import FitJobs
@@ -63,9 +63,17 @@ class Study:
         return [self.settings.chosen_model] if self.settings.chosen_model else self.models
 
     @cached_property
-    def test_clips(self) -> Known:
-        clips = {language: self.features.parts[language, TEST] for language in self.languages}
-        return Known(clips, digest([clip[:5] for part in clips.values() for clip in part]))
+    def usable_clips(self) -> Known:
+        clips = [clip for part in self.features.clips.values() for clip in part]
+        return Known(clips, digest([(*clip[:5], clip.audio.digest) for clip in clips]))
+
+    @property
+    def recipes(self) -> dict[tuple[str, str], Recipe]:
+        settings = self.settings
+        return {
+            (name, kind): Recipe(kind, settings.classifier(kind), settings.smile_set(name))
+            for name, kind in self.models
+        }
 
     @cached_property
     def all_clips(self) -> Known:

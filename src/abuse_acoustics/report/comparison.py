@@ -14,7 +14,7 @@ from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.names import readable
 from abuse_acoustics.models.conditions import ALL, only, summary_cells
 from abuse_acoustics.models.titles import PAPER_MODEL, model_title
-from abuse_acoustics.report.results import Results, Table
+from abuse_acoustics.report.results import Results, Row, Table, model_of
 
 # Copies of ADIMA lack a few files.
 _COUNT_TOLERANCE = 0.02
@@ -45,7 +45,7 @@ def comparison_tables(results: Results, chosen_rows: list[LanguageRows]) -> list
 
 def _table_one(results: Results) -> Table:
     rows = [
-        [model_title(*model), condition, *_beside(row["uar"], uar), *_beside(row["f1"], f1)]
+        [_title(row), condition, *_beside(row["uar"], uar), *_beside(row["f1"], f1)]
         for *model, condition, uar, f1 in _paper()["table_1"]
         for row in results.rows("summary", (model[0], model[1]), condition=condition)
     ]
@@ -74,7 +74,8 @@ def _ranges(results: Results, languages: list[str]) -> Table:
             name.replace("_", "-").capitalize(), [uars[cell] for cell in part], f"{name}_uar"
         )
     ]
-    return Table(f"Range of UAR for {model_title(*PAPER_MODEL)}", ["Setting", *_BESIDE], rows)
+    title = _title(results.rows("summary", PAPER_MODEL)[0]) if uars else ""
+    return Table(f"Range of UAR for {title}", ["Setting", *_BESIDE], rows)
 
 
 def _meaningful(results: Results, languages: list[str]) -> Table:
@@ -106,6 +107,11 @@ def _table_two(described: pd.DataFrame) -> Table:
         for column, published in zip(columns, _paper()["table_2"][row["feature"]], strict=True)
     ]
     return Table("Table 2, here and in the paper", ["Feature", "Statistic", *_BESIDE], rows, 2)
+
+
+def _title(row: Row) -> str:
+    changed = "" if row["origin"] == "paper" else ", with your settings"
+    return model_title(*model_of(row)) + changed
 
 
 def _ends(name: str, values: list[Any], key: str, style: str = ".2f") -> list[list[str]]:

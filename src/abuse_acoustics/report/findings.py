@@ -1,19 +1,21 @@
-"""The report's first screen: what the results say, in plain words."""
+"""The report's first screen: what the results say, in plain words.
 
-from collections import Counter
+A missing bound is NaN, for which no comparison holds, so nothing is clear without an interval.
+"""
+
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from abuse_acoustics.common.text import counted, with_interval
+from abuse_acoustics.common.text import counted, is_missing, listed, number, with_interval
+from abuse_acoustics.evaluation.audit import INCONCLUSIVE
 from abuse_acoustics.evaluation.baselines import BASELINE_TITLES
-from abuse_acoustics.evaluation.bootstrap import FEWEST_SPEAKERS
+from abuse_acoustics.evaluation.columns import Pair
+from abuse_acoustics.evaluation.estimates import ROUGH_UNDER
 from abuse_acoustics.evaluation.metrics import CHANCE
-from abuse_acoustics.evaluation.summary import Pair
 from abuse_acoustics.models.conditions import ALL, MULTI_TEST, MULTI_TRAIN
 from abuse_acoustics.models.titles import OUR_CLASSIFIER, PAPER_MODEL, model_title
+from abuse_acoustics.report.caveats import data_problems, voices
 from abuse_acoustics.report.results import Results, Row, model_of
-
-_MOST_NAMED = 5
 
 
 class Answer(NamedTuple):
@@ -25,128 +27,165 @@ def answers(results: Results) -> list[Answer]:
     sentences = {
         "Which model is best?": _best(results),
         "How sure is that?": _certainty(results),
+        "Could it be the speakers?": voices(results),
         "Does it beat trivial baselines?": _baselines(results),
         "Does adapting to each language help?": _adaptation(results),
         "Does the model hear the voice?": _audit(results),
-        "What was wrong with the data?": _data(results),
+        "What was wrong with the data?": data_problems(results),
     }
     found = [Answer(question, " ".join(parts)) for question, parts in sentences.items()]
     return [answer for answer in found if answer.text]
 
 
+def is_over_chance(results: Results, row: Row) -> bool:
+    return bool(row[results.leading("uar") + "_low"] > CHANCE)
+
+
 def _best(results: Results) -> Iterator[str]:
-    best = results.best
-    where = (
-        "on the test clips" if best["condition"] == ALL else "on languages that it has not learnt"
-    )
-    yield (
-        f"{model_title(*model_of(best))} ranks first, with a UAR of {with_interval(best, 'uar')} "
-        f"{where}. Guessing gives {CHANCE:.2f}."
-    )
-    highest = max(results.rows("ranking"), key=lambda row: row["uar"])
-    if highest["uar"] > best["uar"]:
-        yield (
-            f"{model_title(*model_of(highest))} scores slightly more, "
-            "but so close a race goes to the smaller feature set."
+    best, ranking, uar = results.best, results.rows("ranking"), results.leading("uar")
+    if is_missing(best["uar"]):
+        yield f"No model can be scored: {best['why']}."
+        return
+    is_across = best["condition"] != ALL
+    where = "on languages whose labels it has not learnt" if is_across else "on the test clips"
+    if results.leads_with_unheard:
+        where += (
+            ", from speakers that it has not heard. With the speakers who are also in train, "
+            f"as in the ranking, it is {with_interval(best, 'uar')}"
         )
-    if best["condition"] == ALL:
-        yield "With one language, the multi-train and multi-test conditions are left out."
+    place = "ranks first" if len(ranking) > 1 else "is the only model"
+    yield f"{_title(best)} {place}, with a UAR of {with_interval(best, uar)} {where}."
+    yield f"Guessing gives {CHANCE:.2f}."
+    if best["adapts"] and is_across:
+        yield "It did see unlabelled audio of each test language."
+        if unaided := [row for row in ranking if not row["adapts"]]:
+            first = unaided[0]
+            yield f"The first without that help is {_title(first)}, at {with_interval(first, uar)}."
+    highest = max(ranking, key=lambda row: row[uar])
+    if highest[uar] > best[uar] and highest["uar"] > best["uar"]:
+        yield f"{_title(highest)} scores more, but within the margin the smaller feature set wins."
+    elif highest[uar] > best[uar]:
+        yield f"On unheard speakers {_title(highest)} scores more: {with_interval(highest, uar)}."
+    if results.is_chosen_as_best:
+        chosen = results.ranked(results.chosen)
+        yield (
+            f"{_title(chosen)} is explained below and exported. It was picked on held-out train "
+            f"clips, and here ranks {chosen['rank']} of {len(ranking)}, at {with_interval(chosen, uar)}."
+        )
+    if not is_across:
+        yield "With one language to learn from, multi-train and multi-test are left out."
 
 
 def _certainty(results: Results) -> Iterator[str]:
     best, *others = results.rows("ranking")
-    is_over_chance = best["uar_low"] > CHANCE
-    yield f"It is {'' if is_over_chance else 'not '}clearly better than guessing."
-    close = [model_title(*model_of(row)) for row in others if not row["clearly_behind"]]
+    if why := best[results.leading("why")]:
+        yield f"That cannot be said, and no difference is clear: {why}."
+        return
+    yield f"It is {'' if is_over_chance(results, best) else 'not '}clearly better than guessing."
+    close = [
+        _title(row)
+        for row in others
+        if not results.difference(model_of(best), model_of(row), best["condition"])["lead_low"] > 0
+    ]
     if len(close) == len(others) > 0:
         yield "It is not clearly ahead of any other model."
     elif close:
         yield (
             f"It is clearly ahead of {len(others) - len(close)} of the {len(others)} other models, "
-            f"but not of {_listed(close, 'or')}."
+            f"but not of {listed(close, 'or')}."
         )
     elif others:
         yield "It is clearly ahead of every other model."
+    cells = results.rows("intervals", model_of(best))
     if best["too_few"]:
-        yield f"With under {FEWEST_SPEAKERS} test speakers or clips, every interval is rough."
-    elif results.rows("intervals", too_few=True):
-        yield (
-            f"Some languages have under {FEWEST_SPEAKERS} test speakers or clips, "
-            "so their own intervals are rough."
-        )
-    if not any(row["speaker"] for row in results.rows("clips")):
-        yield "Speakers are unknown: if they recur, the intervals are too narrow."
+        yield f"With under {ROUGH_UNDER} test speakers or clips, every interval is rough."
+    if lacking := [cell for cell in cells if cell["why"] and not is_missing(cell["uar"])]:
+        names = listed(list(dict.fromkeys(cell["test"] for cell in lacking)))
+        yield f"Test sets with too few speakers for an interval of their own: {names}."
+    known = [bool(row["speaker"]) for row in results.rows("clips", split="test")]
+    if not all(known):
+        whose = "Some speakers" if any(known) else "Speakers"
+        yield f"{whose} are unknown: if they recur, the intervals are too narrow."
 
 
 def _baselines(results: Results) -> Iterator[str]:
-    best, condition = model_of(results.best), results.best["condition"]
-    for model in dict.fromkeys([best, results.chosen]):
-        [row] = results.rows("baselines", model, condition=condition, best_baseline=True)
-        if model == best:
-            yield (
-                f"{_verdict(row)} The best of them, {BASELINE_TITLES[row['baseline']].lower()}, "
-                f"reaches {row['baseline_uar']:.2f}; the model's lead is {_lead(row)}."
-            )
-        else:
-            unclear = "" if row["lead_low"] > 0 else ", which is no clear gain"
-            yield f"For {model_title(*model)}, explained below, it is {_lead(row)}{unclear}."
+    for model in dict.fromkeys([model_of(results.best), results.chosen]):
+        ranked = results.ranked(model)
+        if is_missing(ranked["uar"]):
+            return
+        rivals = results.rows("baselines", model, condition=ranked["condition"])
+        lead, uar = results.leading("lead"), results.leading("baseline_uar")
+        best = max(rivals, key=lambda row: row[uar])
+        verdict = _verdict(results, ranked, rivals, lead)
+        if model != model_of(results.best):
+            verdict = f"For {model_title(*model)}, explained below: {verdict.lower()}"
+        fair = ", with adapted ones among them" if ranked["adapts"] else ""
+        yield (
+            f"{verdict} The best of them{fair}, {BASELINE_TITLES[best['baseline']].lower()}, "
+            f"reaches {number(best[uar])}; the model's lead is {with_interval(best, lead, '+.3f')}."
+        )
+        if best[f"{lead}_low"] > 0 and not all(row[f"{lead}_low"] > 0 for row in rivals):
+            yield "Its lead over another of them is not clear."
 
 
 def _adaptation(results: Results) -> Iterator[str]:
-    ranked: list[Pair] = list(map(model_of, results.rows("ranking")))
+    ranked: dict[Pair, Row] = {model_of(row): row for row in results.rows("ranking")}
     # On the paper's features, and not on whichever set did best on the test clips.
-    ours = (PAPER_MODEL[0], OUR_CLASSIFIER)
-    if ours not in ranked or PAPER_MODEL not in ranked or results.best["condition"] == ALL:
+    ours, condition = (PAPER_MODEL[0], OUR_CLASSIFIER), results.best["condition"]
+    if ours not in ranked or PAPER_MODEL not in ranked or condition == ALL:
         return
-    conditions = (results.best["condition"], MULTI_TRAIN, MULTI_TEST)
-    mean, train, test = (results.lead(ours, PAPER_MODEL, name) for name in conditions)
+    if (
+        not ranked[ours]["adapts"]
+        or ranked[PAPER_MODEL]["adapts"]
+        or is_missing(ranked[ours]["uar"])
+    ):
+        return
+    mean = results.difference(ours, PAPER_MODEL, condition)
+    parts = [
+        f"{_lead(results.difference(ours, PAPER_MODEL, name))} in {name}"
+        for name in (MULTI_TRAIN, MULTI_TEST)
+        if results.rows("summary", ours, condition=name)
+    ]
+    whose = "the paper's" if ranked[PAPER_MODEL]["origin"] == "paper" else "your"
     yield (
-        f"{_verdict(mean)} Against the paper's {model_title(*PAPER_MODEL)}, the lead of "
-        f"{model_title(*ours)} is {_lead(mean)}: {_lead(train)} in multi-train and "
-        f"{_lead(test)} in multi-test. It needs unlabelled audio of each new language."
+        f"{_verdict(results, ranked[ours], [mean], 'lead')} Against {whose} "
+        f"{model_title(*PAPER_MODEL)}, the lead of {model_title(*ours)} is {_lead(mean)}: "
+        f"{listed(parts)}. It needs unlabelled audio of each new language, and its classifier "
+        "differs too."
     )
 
 
 def _audit(results: Results) -> Iterator[str]:
     if "audit" not in results.tables:
         return
-    title = model_title(*results.chosen)
-    if flagged := [row["finding"] for row in results.rows("audit", flagged=True)]:
+    title, checks = model_title(*results.chosen), results.rows("audit", condition=ALL)
+    open_checks = [row for row in checks if row["verdict"] == INCONCLUSIVE]
+    if flagged := [row["finding"] for row in checks if row["flagged"]]:
         yield from [f"The audit of {title} casts doubt on that.", *flagged]
+    elif open_checks:
+        yield (
+            f"The audit of {title} is inconclusive: the test clips can neither show nor rule out "
+            f"an effect in {len(open_checks)} of its {counted(len(checks), 'check')}."
+        )
     else:
         yield f"The audit found no clear sign that {title} rests on level or silence alone."
 
 
-def _data(results: Results) -> Iterator[str]:
-    clips = results.rows("clips")
-    unusable = [clip for clip in clips if clip["status"] == "unusable"]
-    notes = Counter(
-        note for clip in clips if clip["status"] != "unusable" for note in clip["note"].split("; ")
-    )
-    del notes[""]
-    voiceless = sum(clip["status"] in ("silent", "unvoiced") for clip in clips)
-    if unusable:
-        files = _listed([clip["file"] for clip in unusable], "and")
-        yield f"Left out as unusable ({counted(len(unusable), 'clip')}): {files}."
-    for note, count in notes.items():
-        yield f"{note.capitalize()}: {counted(count, 'clip')}."
-    if voiceless:
-        yield f"No voice found, but kept: {counted(voiceless, 'clip')}."
-    if unusable or notes or voiceless:
-        yield "The corpus section lists them all."
-    else:
-        yield f"Nothing that the checks can see, in {counted(len(clips), 'clip')}."
-
-
-def _verdict(lead: Row) -> str:
-    return "Yes." if lead["lead_low"] > 0 else "No." if lead["lead"] <= 0 else "Not clearly."
+def _verdict(results: Results, ranked: Row, leads: list[Row], name: str) -> str:
+    """Whether a model beats all these rivals. One that does not beat guessing beats nothing."""
+    if any(is_missing(row[f"{name}_low"]) for row in leads):
+        return "That cannot be said without an interval."
+    if not is_over_chance(results, ranked):
+        word = "No" if ranked[results.leading("uar")] <= CHANCE else "Not clearly"
+        return f"{word}, as it is not clearly better than guessing."
+    if all(row[f"{name}_low"] > 0 for row in leads):
+        return "Yes."
+    return "No." if any(row[f"{name}_high"] < 0 for row in leads) else "Not clearly."
 
 
 def _lead(row: Row) -> str:
     return with_interval(row, "lead", "+.3f")
 
 
-def _listed(names: list[str], word: str) -> str:
-    if len(names) > _MOST_NAMED + 1:
-        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"]
-    return f" {word} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _title(row: Row) -> str:
+    return model_title(*model_of(row))

@@ -9,13 +9,17 @@ import yaml
 
 from abuse_acoustics.bundled import ROOT
 from abuse_acoustics.common.tables import read_csv
+from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import Clip, Finding
-from abuse_acoustics.evaluation.summary import Pair
+from abuse_acoustics.evaluation.columns import Pair
+from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS
 from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.models.conditions import ALL
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report import sections
+from abuse_acoustics.report.caveats import rank_test_notes
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
-from abuse_acoustics.report.findings import answers
+from abuse_acoustics.report.findings import answers, is_over_chance
 from abuse_acoustics.report.results import Results
 
 
@@ -31,7 +35,9 @@ def write_report(
     page: Path,
 ) -> None:
     run = json.loads(record.read_bytes())
-    results = Results({name: read_csv(path) for name, path in tables.items()}, chosen, overlaps)
+    frames = {name: read_csv(path) for name, path in tables.items()}
+    results = Results(frames, chosen, overlaps, run["settings"]["chosen"] == "best")
+    agreement = results.rows("agreement")[0]
     is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     template = environment.from_string((ROOT / "resources/report.html").read_text("utf-8"))
@@ -49,7 +55,15 @@ def write_report(
         feature_tables=sections.feature_tables(results),
         audit_tables=sections.audit_tables(results),
         comparison_tables=comparison_tables(results, chosen_rows) if is_comparable else [],
-        agreement=results.rows("agreement")[0],
+        agreement=agreement,
+        rank_correlation=number(agreement["rank_correlation"]),
+        rank_test_notes=rank_test_notes(results, clips, run["settings"]["mann_whitney"]["alpha"]),
+        is_across_languages=results.best["condition"] != ALL,
+        is_chosen_over_chance=is_over_chance(
+            results, results.rows("summary", chosen, condition=ALL)[0]
+        ),
+        any_adapts=results.tables["ranking"]["adapts"].any(),
+        fewest_speakers=FEWEST_SPEAKERS,
         heatmaps={model_title(*model): _embedded(heatmaps[model]) for model in [chosen, *heatmaps]},
         figures={name: _embedded(path) for name, path in figures.items()},
     )

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from abuse_acoustics.common.text import is_missing
 from abuse_acoustics.corpus.clips import Finding
-from abuse_acoustics.evaluation.summary import Pair
+from abuse_acoustics.evaluation.columns import Pair
 
 Row = dict[str, Any]
 
@@ -25,6 +26,7 @@ class Results:
     tables: dict[str, pd.DataFrame]
     chosen: Pair
     overlaps: list[Finding]
+    is_chosen_as_best: bool = False
 
     def rows(self, table: str, model: Pair | None = None, **values: object) -> list[Row]:
         """A table's rows for a model, or with these values in these columns."""
@@ -39,16 +41,32 @@ class Results:
     def best(self) -> Row:
         return self.rows("ranking")[0]
 
-    def lead(self, model: Pair, other: Pair, condition: str) -> Row:
-        """The paired difference of two models, whichever of them ranks higher."""
+    def ranked(self, model: Pair) -> Row:
+        return self.rows("ranking", model)[0]
+
+    @property
+    def shares_speakers(self) -> bool:
+        """Whether any fit was tested on a speaker that it learnt from."""
+        return bool(self.best["why_unheard"]) or not is_missing(self.best["uar_unheard"])
+
+    @property
+    def leads_with_unheard(self) -> bool:
+        return not is_missing(self.best["uar_unheard"])
+
+    def leading(self, name: str) -> str:
+        """The column that claims rest on: that of the unheard speakers, where there is one."""
+        return f"{name}_unheard" if self.leads_with_unheard else name
+
+    def difference(self, model: Pair, other: Pair, condition: str) -> Row:
+        """The paired `lead` of one model over another, whichever of them ranks higher."""
         for first, second in ((model, other), (other, model)):
             against = {"other_feature_set": second[0], "other_classifier": second[1]}
             if found := self.rows("differences", first, condition=condition, **against):
                 break
-        row = found[0]
-        if first == model:
-            return row
-        return {"lead": -row["lead"], "lead_low": -row["lead_high"], "lead_high": -row["lead_low"]}
+        value, low, high = (found[0][self.leading("lead") + end] for end in ("", "_low", "_high"))
+        if first != model:
+            value, low, high = -value, -high, -low
+        return {"lead": value, "lead_low": low, "lead_high": high}
 
 
 def model_of(row: Row) -> Pair:

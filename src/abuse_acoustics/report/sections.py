@@ -5,15 +5,20 @@ from abuse_acoustics.check.overview import overview_rows
 from abuse_acoustics.common.text import number, with_interval
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.evaluation.baselines import BASELINE_TITLES
+from abuse_acoustics.evaluation.cells import CROSS_LANGUAGE
+from abuse_acoustics.evaluation.columns import Pair
+from abuse_acoustics.evaluation.leakage import LEFT_OUT_NOTE
 from abuse_acoustics.models.conditions import ALL
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report.results import Results, Row, Table, model_of
 
 _MOST_FEATURES = 40
-_VARIANTS = {
+_REFITTED = {
     "level_normalised": "Level-normalised",
     "speech_only": "Speech only",
     "pauses_only": "Pauses only",
+}
+_PERTURBED = {
     "louder": "6 dB louder",
     "quieter": "6 dB quieter",
     "padded": "Padded with silence",
@@ -25,7 +30,7 @@ def corpus_tables(results: Results, clips: list[Clip]) -> list[Table]:
     flagged = [
         [clip["file"], clip["status"], clip["note"]]
         for clip in results.rows("clips")
-        if clip["status"] in ("unusable", "silent", "unvoiced")
+        if clip["status"] in ("unusable", "silent", "unvoiced") or LEFT_OUT_NOTE in clip["note"]
     ]
     shared = [[finding.where, finding.what] for finding in results.overlaps]
     header = [name.capitalize() for name in overview[0]]
@@ -38,34 +43,31 @@ def corpus_tables(results: Results, clips: list[Clip]) -> list[Table]:
 
 
 def score_tables(results: Results) -> list[Table]:
+    uars = {"uar_unheard": "UAR, unheard speakers"} if results.shares_speakers else {}
+    uars |= {"uar": "UAR, all speakers" if uars else "UAR"}
     ranking = [
-        [
-            f"{row['rank']}. {_title(row)}",
-            with_interval(row, "uar", ".3f"),
-            *(
-                [with_interval(row, "behind", ".3f"), _yes(row["clearly_behind"])]
-                if row["rank"] > 1
-                else ["", ""]
-            ),
-        ]
+        [f"{row['rank']}. {_title(results, row)}"]
+        + [with_interval(row, name, ".3f") for name in uars]
+        + (_behind(row) if row["rank"] > 1 else ["", ""])
         for row in results.rows("ranking")
     ]
     summary = [
-        [_title(row), row["condition"], with_interval(row, "uar"), with_interval(row, "f1")]
+        [_title(results, row), row["condition"]]
+        + [with_interval(row, name) for name in [*uars, "f1"]]
         for row in results.rows("summary")
     ]
-    measure = (
-        "UAR" if results.best["condition"] == ALL else "the mean of multi-train and multi-test UAR"
-    )
+    condition = results.best["condition"]
+    measure = {ALL: "UAR", CROSS_LANGUAGE: "the mean of multi-train and multi-test UAR"}
+    whose = ", on all speakers" if results.shares_speakers else ""
     return [
         Table(
-            f"Ranking by {measure}",
-            ["Model", "UAR", "Behind the first by", "Clearly behind"],
+            f"Ranking by {measure.get(condition, f'{condition} UAR')}{whose}",
+            ["Model", *uars.values(), "Behind the first by", "Clearly behind"],
             ranking,
         ),
         Table(
             "Table 1: mean UAR, and F1 of the abusive class",
-            ["Model", "Condition", "UAR", "F1"],
+            ["Model", "Condition", *uars.values(), "F1"],
             summary,
             2,
         ),
@@ -73,27 +75,29 @@ def score_tables(results: Results) -> list[Table]:
 
 
 def baseline_tables(results: Results) -> list[Table]:
-    conditions = list(dict.fromkeys(row["condition"] for row in results.rows("baselines")))
+    uar, lead = results.leading("baseline_uar"), results.leading("lead")
+    rows = results.rows("baselines")
+    conditions = list(dict.fromkeys(row["condition"] for row in rows))
+    baselines = {(row["baseline"], row["condition"]): row for row in rows}
     own = [
-        [title]
-        + [
-            with_interval(row, "baseline_uar")
-            for row in results.rows("baselines", results.chosen, baseline=name)
-        ]
+        [title, *(with_interval(baselines[name, condition], uar) for condition in conditions)]
         for name, title in BASELINE_TITLES.items()
+        if (name, ALL) in baselines
     ]
+
+    def over_the_best(model: Pair, condition: str) -> str:
+        rivals = results.rows("baselines", model, condition=condition)
+        return with_interval(max(rivals, key=lambda row: row[uar]), lead, "+.2f")
+
     leads = [
-        [_title(ranked)]
-        + [
-            with_interval(row, "lead", "+.2f")
-            for row in results.rows("baselines", model_of(ranked), best_baseline=True)
-        ]
-        for ranked in results.rows("ranking")
+        [_title(results, row), *(over_the_best(model_of(row), name) for name in conditions)]
+        for row in results.rows("ranking")
     ]
     header = [condition.capitalize() for condition in conditions]
+    whose = ", on unheard speakers" if results.leads_with_unheard else ""
     return [
-        Table("UAR of the baselines", ["Baseline", *header], own),
-        Table("Each model's lead over the best baseline", ["Model", *header], leads),
+        Table(f"UAR of the baselines{whose}", ["Baseline", *header], own),
+        Table(f"Each model's lead over the best baseline{whose}", ["Model", *header], leads),
     ]
 
 
@@ -128,22 +132,24 @@ def audit_tables(results: Results) -> list[Table]:
     audit = results.tables["audit"]
     refitted = [
         [
-            *(_VARIANTS[row["variant"]], row["condition"], number(row["original_uar"])),
+            *(_REFITTED[row["variant"]], row["condition"], number(row["original_uar"])),
             *(with_interval(row, "uar"), with_interval(row, "change", "+.2f")),
-            _yes(row["flagged"]) if row["condition"] == ALL else "",
+            row["verdict"],
         ]
-        for row in audit.dropna(subset="uar").to_dict("records")
+        for row in audit.to_dict("records")
+        if row["variant"] in _REFITTED
     ]
     flips = [
-        [_VARIANTS[row["variant"]], with_interval(row, "flipped", ".0%"), _yes(row["flagged"])]
-        for row in audit.dropna(subset="flipped").to_dict("records")
+        [_PERTURBED[row["variant"]], with_interval(row, "flipped", ".0%"), row["verdict"]]
+        for row in audit.to_dict("records")
+        if row["variant"] in _PERTURBED
     ]
-    header = ["Audio", "Condition", "Original UAR", "UAR", "Change", "Flagged"]
+    header = ["Audio", "Condition", "Original UAR", "UAR", "Change", "Verdict"]
     return [
         Table("Trained and tested again on altered audio", header, refitted, 2),
         Table(
             "The same model on altered test clips",
-            ["Test clips", "Decisions that flip", "Flagged"],
+            ["Test clips", "Decisions that flip", "Verdict"],
             flips,
         ),
     ]
@@ -165,9 +171,10 @@ def _described(caption: str, features: list[Row]) -> Table:
     return Table(caption, ["Feature", *header, "Mean CLES"], rows)
 
 
-def _title(row: Row) -> str:
-    return model_title(*model_of(row))
+def _title(results: Results, row: Row) -> str:
+    return model_title(*model_of(row)) + " †" * results.ranked(model_of(row))["adapts"]
 
 
-def _yes(value: bool) -> str:
-    return "yes" if value else "no"
+def _behind(row: Row) -> list[str]:
+    clearly = "cannot say" if row["why"] else "yes" if row["clearly_behind"] else "no"
+    return [with_interval(row, "behind", ".3f"), clearly]

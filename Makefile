@@ -1,9 +1,11 @@
 PYTHON ?= python3
+# The newest scikit-learn needs a later Python than the rest.
+NEWEST_PYTHON ?= python3.13
 CORES ?= all
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: setup demo test test-installed test-slurm lint
+.PHONY: setup demo test test-installed test-scikit-learn test-slurm lint
 
 setup: $(READY)
 
@@ -20,6 +22,21 @@ test: $(READY)
 
 test-installed: $(READY)
 	$(BIN)/python -m pytest -m installed
+
+# Saved models, under the oldest and the newest scikit-learn that pyproject.toml allows.
+ALLOWED := $(shell grep -o 'scikit-learn>=[^"]*' pyproject.toml)
+OLDEST := $(shell grep -o 'scikit-learn>=[0-9.]*' pyproject.toml | tr '>' '=')
+
+define test_saved_models_under
+	$(2) -m venv .venv/$(1)
+	.venv/$(1)/bin/python -m pip install --quiet --upgrade '$(3)' av pytest pyyaml skops soxr xgboost-cpu
+	.venv/$(1)/bin/python -m pip freeze | grep scikit-learn
+	PYTHONPATH=src .venv/$(1)/bin/python -m pytest --noconftest tests/unit/test_format_1.py
+endef
+
+test-scikit-learn: $(READY)
+	$(call test_saved_models_under,oldest,$(PYTHON),$(OLDEST))
+	$(call test_saved_models_under,newest,$(NEWEST_PYTHON),$(ALLOWED))
 
 # Needs root, and Debian's slurm-wlm and munge.
 test-slurm: $(READY)

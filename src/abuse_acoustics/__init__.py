@@ -14,7 +14,7 @@ __all__ = ["Decision", "Detector", "InputError"]
 
 
 def __getattr__(name: str) -> Any:
-    """Import NumPy and the decoders on first use, so that the command and the workers start quickly."""
+    """Import the detector on first use, so that the command and the workers start quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from abuse_acoustics.inference import detector

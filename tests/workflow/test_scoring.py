@@ -14,7 +14,7 @@ import soundfile
 from sklearn.metrics import balanced_accuracy_score
 
 from abuse_acoustics import Detector, InputError
-from abuse_acoustics.inference.windowing import Hearing, cut
+from abuse_acoustics.inference.windowing import AudioSettings, cut
 
 from recordings import RATE, encode, voice, write
 from studies import command
@@ -84,7 +84,7 @@ def test_an_array_of_unknown_scale_or_shape_is_refused(detector, samples):
 def test_an_hour_is_cut_in_constant_memory():
     pieces = (np.zeros(10 * RATE, np.float32) for _ in range(360))
     tracemalloc.start()
-    windows = sum(1 for _ in cut("", pieces, RATE, Hearing("", RATE, 20, 58)))
+    windows = sum(1 for _ in cut("", pieces, RATE, AudioSettings("", RATE, 20, 58)))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert windows == 180 and peak < 10e6

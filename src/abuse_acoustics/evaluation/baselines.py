@@ -100,7 +100,9 @@ def predict_baseline(
     scaling = "language" if name.startswith(_ADAPTED) else "train"
     labels = np.array([clip.abusive for clip in train])
     model = fit_model(Classifier(LOGISTIC, _PARAMS, scaling), 0, by_language(train), labels)
-    score, predicted = model.predict(model.stacked_inputs(by_language(test), by_language(reference)))
+    score, predicted = model.predict(
+        model.stacked_inputs(by_language(test), by_language(reference))
+    )
     return Predictions(train, test, test_sets, [0], score[:, None], predicted[:, None])
 
 

@@ -49,7 +49,7 @@ def calibrate(
     if min(abusive.sum(), (~abusive).sum()) < _FEWEST_PER_CLASS:
         return DecisionRule(None, None, f"a class has under {_FEWEST_PER_CLASS} training clips")
     if not _tells_classes_apart(held_out, abusive):
-        why = "on held-out training clips, its scores are not clearly higher for the abusive ones"
+        why = "its scores do not clearly tell the classes apart on held-out training clips"
         return DecisionRule(None, None, why)
     platt = _fit_platt(held_out.scores, abusive)
     if platt.slope > 0:

@@ -1,31 +1,34 @@
 """How the exported model's own labels score on the test clips."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.metrics import balanced_accuracy_score
 
+from abuse_acoustics.common.text import is_missing
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.evaluation.bootstrap import pooled, resample
+from abuse_acoustics.evaluation.decisions import DecisionScores, score_decisions
+from abuse_acoustics.evaluation.estimates import ROUGH_UNDER
+from abuse_acoustics.evaluation.leakage import is_heard, repeats_audio
+from abuse_acoustics.evaluation.metrics import CHANCE, count
 from abuse_acoustics.inference.exported import ExportedModel
-from abuse_acoustics.models.conditions import ALL
 
 METRICS = ("uar", "recall", "false_positive_rate", "precision_at_1", "precision_at_10")
+Row = dict[str, Any]  # as model.json holds it
 
 
 class CardScores(NamedTuple):
-    rows: list[dict[str, Any]]  # per language, and then for all; none if no language is scored
-    clips: list[Clip]  # those that were scored
+    rows: list[Row]  # per language, and then for all
+    unheard: list[Row]  # the same for speakers who are not in train; empty unless some are
     left_out: int
     own_threshold_uar: float | None  # the same clips, labelled as in the study's predictions
+    rough_under: int = ROUGH_UNDER
 
-    def as_json(self) -> list[dict[str, Any]]:
-        """JSON has no NaN, which is the precision of a model that calls nothing abusive."""
-        return [
-            {name: value if value == value else None for name, value in row.items()}
-            for row in self.rows
-        ]
+    @property
+    def leading(self) -> list[Row]:
+        """The rows that claims rest on."""
+        return self.unheard if self.unheard and self.unheard[-1]["uar"] is not None else self.rows
 
 
 def evaluate_export(
@@ -33,37 +36,50 @@ def evaluate_export(
     train_rows: Mapping[str, np.ndarray],
     train_clips: list[Clip],
     test_rows: Mapping[str, np.ndarray],
-    test_clips: Mapping[str, list[Clip]],
+    test_clips: list[Clip],
     resamples: int,
 ) -> CardScores:
-    """Leaves out audio that is also in train, and a language that then lacks a class."""
-    model, learnt = exported.model, {clip.audio.digest for clip in train_clips}
-    clips, called, own_labels = {}, {}, []
-    for language, rows in test_rows.items():
-        is_new = [clip.audio.digest not in learnt for clip in test_clips[language]]
-        kept = [clip for clip, new in zip(test_clips[language], is_new, strict=True) if new]
-        if len({clip.abusive for clip in kept}) == 2:
-            clips[language] = kept
-            called[language] = exported.predict(rows[is_new], train_rows[language]).abusive
-            own_labels += list(model.predict(model.inputs(rows[is_new], train_rows[language]))[1])
-    scored = [clip for part in clips.values() for clip in part]
-    left_out = sum(map(len, test_clips.values())) - len(scored)
-    if not scored:
-        return CardScores([], [], left_out, None)
-    own_uar = float(balanced_accuracy_score([clip.abusive for clip in scored], own_labels))
-    return CardScores(_rows(clips, called, resamples), scored, left_out, own_uar)
+    """Rows are given by language, and the clips are theirs, in order."""
+    called = np.concatenate(
+        [exported.predict(rows, train_rows[name]).abusive for name, rows in test_rows.items()]
+    )
+
+    def rows_of(part: np.ndarray) -> list[Row]:
+        clips = list(compress(test_clips, part))
+        return list(map(_as_row, score_decisions(clips, called[part], train_clips, resamples)))
+
+    rows = rows_of(np.ones(len(test_clips), bool))
+    is_scored, heard = ~repeats_audio(test_clips, train_clips), is_heard(test_clips, train_clips)
+    unheard = rows_of(~heard) if (heard & is_scored).any() else []
+    own_uar = None
+    if rows[-1]["uar"] is not None:
+        _, own = exported.model.predict(exported.model.stacked_inputs(test_rows, train_rows))
+        abusive = np.array([clip.abusive for clip in test_clips])
+        own_uar = float(count(abusive[is_scored], own[is_scored]).uar)
+    return CardScores(rows, unheard, int((~is_scored).sum()), own_uar)
 
 
-def _rows(
-    clips: Mapping[str, list[Clip]], called: Mapping[str, np.ndarray], resamples: int
-) -> list[dict[str, Any]]:
-    parts = {name: resample(part, called[name][:, None], resamples) for name, part in clips.items()}
-    parts[ALL] = pooled(parts.values())
-    rows = []
-    for language, part in parts.items():
-        abusive, other, _, false_alarms = (int(counts[0, 0]) for counts in part.counts)
-        row = {"language": language, "clips": abusive + other, "false_alarms": false_alarms}
-        for metric in METRICS:
-            row |= part.estimate(metric).columns(metric)
-        rows.append(row | {"too_few": part.units.too_few})
-    return rows
+def against_chance(row: Row) -> str:
+    if row["uar"] is None:
+        return "untested"
+    if row["uar"] <= CHANCE:
+        return "no better"
+    if row["uar_low"] is None:
+        return "unknown"
+    return "better" if row["uar_low"] > CHANCE else "unclear"
+
+
+def _as_row(scores: DecisionScores) -> Row:
+    intervals = {metric: scores.intervals[metric] for metric in METRICS}
+    return {
+        "language": scores.language,
+        "clips": scores.clips,
+        "false_alarms": scores.false_positives,
+        **{
+            name: None if is_missing(value) else value  # JSON has no NaN.
+            for metric, interval in intervals.items()
+            for name, value in interval.columns(metric).items()
+        },
+        "too_few": intervals["uar"].too_few,
+        "why": {metric: interval.why for metric, interval in intervals.items() if interval.why},
+    }

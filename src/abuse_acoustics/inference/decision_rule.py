@@ -15,7 +15,7 @@ class Platt(NamedTuple):
     def probabilities(self, scores: np.ndarray | float) -> np.ndarray:
         """The logistic curve, with tails so slow that no two scores round to the same 0 or 1."""
         log_odds = self.slope * scores + self.intercept
-        inner = log_odds.clip(-_NEAR_CERTAIN, _NEAR_CERTAIN)
+        inner = np.clip(log_odds, -_NEAR_CERTAIN, _NEAR_CERTAIN)
         tail = np.sign(log_odds) * np.log1p(np.log1p(np.abs(log_odds - inner)))
         odds = np.exp(-np.abs(inner + tail))
         lesser = odds / (1 + odds)

@@ -1,11 +1,12 @@
 """Write the chosen model with its calibration and its model card."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from abuse_acoustics.corpus.clips import TEST, TRAIN
+from abuse_acoustics.corpus.clips import TEST, TRAIN, Clip
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.inference import storage
 from abuse_acoustics.inference.calibration import decision_rule
@@ -14,6 +15,7 @@ from abuse_acoustics.inference.card_scores import evaluate_export
 from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
 from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.fitting import carry_out
+from abuse_acoustics.models.model import Model
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.models.training import Training
 
@@ -31,20 +33,54 @@ def export_model(
     folder: Path,
 ) -> None:
     fitted = carry_out(training)
-    model, train_rows = fitted.model, fitted.train_rows
-    train_clips = [clip for language in languages for clip in language.of_split(TRAIN)]
-    typical = float(np.median([clip.audio.seconds for clip in train_clips]))
-    longest = max(clip.audio.seconds for language in languages for clip in language.clips)
-    rows = np.concatenate(list(train_rows.values()))
-    exported = ExportedModel(
-        model,
-        decision_rule(model, training.seed, train_rows, train_clips, false_positive_rate),
-        AudioSettings(smile_set, sample_rate, typical, longest) if smile_set else None,
-        languages[0].names(),
-        TrainingRanges(rows.min(axis=0), rows.max(axis=0), fitted.centre()),
+    train, test = (
+        [clip for language in languages for clip in language.of_split(split)]
+        for split in (TRAIN, TEST)
     )
-    test_clips = {language.language: language.of_split(TEST) for language in languages}
-    scores = evaluate_export(exported, train_rows, train_clips, fitted.test_rows, test_clips, draws)
+    audio = (
+        AudioSettings(smile_set, sample_rate, *window_lengths(train, test)) if smile_set else None
+    )
     origin = Origin(model_title(*name), notice, corpus, training.seed, false_positive_rate)
-    digest = storage.save(exported, origin._asdict() | {"test_scores": scores.as_json()}, folder)
-    write_card(exported, origin, train_clips, scores, digest, folder)
+    exported = calibrated(
+        fitted.model, fitted.train_rows, train, languages[0].names(), audio, origin
+    )
+    write_folder(exported, origin, fitted.train_rows, train, fitted.test_rows, test, draws, folder)
+
+
+def window_lengths(train_clips: list[Clip], test_clips: list[Clip]) -> tuple[float, float]:
+    """The seconds of a window, and of the longest recording that is scored whole."""
+    typical = float(np.median([clip.audio.seconds for clip in train_clips]))
+    return typical, max(clip.audio.seconds for clip in train_clips + test_clips)
+
+
+def calibrated(
+    model: Model,
+    train_rows: Mapping[str, np.ndarray],
+    train_clips: list[Clip],
+    names: list[str],
+    audio: AudioSettings | None,
+    origin: Origin,
+) -> ExportedModel:
+    """Rows are given by language, and the clips are theirs, in order."""
+    rule = decision_rule(model, origin.seed, train_rows, train_clips, origin.false_positive_rate)
+    rows = np.concatenate(list(train_rows.values()))
+    centre = model.stacked_inputs(train_rows, train_rows).mean(axis=0)
+    ranges = TrainingRanges(rows.min(axis=0), rows.max(axis=0), centre)
+    return ExportedModel(model, rule, audio, names, ranges)
+
+
+def write_folder(
+    exported: ExportedModel,
+    origin: Origin,
+    train_rows: Mapping[str, np.ndarray],
+    train_clips: list[Clip],
+    test_rows: Mapping[str, np.ndarray],
+    test_clips: list[Clip],
+    resamples: int,
+    folder: Path,
+) -> None:
+    """Writes the three files that `inference.folder` names, and leaves any others alone."""
+    scores = evaluate_export(exported, train_rows, train_clips, test_rows, test_clips, resamples)
+    about = origin._asdict() | {"test_scores": scores.rows, "unheard_scores": scores.unheard}
+    digest = storage.save(exported, about, folder)
+    write_card(exported, origin, train_clips, test_clips, scores, digest, folder)

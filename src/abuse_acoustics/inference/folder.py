@@ -1,5 +1,6 @@
 """The files of a model's folder, and what can be wrong with them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,9 +20,10 @@ def mixed_up(folder: Path, file: str) -> InputError:
     )
 
 
-def read_card(folder: Path) -> str | None:
-    """Scoring does not need the card, so a folder may lack it."""
-    return (folder / CARD).read_text("utf-8", "replace") if (folder / CARD).exists() else None
+def read_card(folder: Path) -> str:
+    """Empty where the card is missing, or is not an export's: its owner may write their own."""
+    card = (folder / CARD).read_text("utf-8", "replace") if (folder / CARD).exists() else ""
+    return card if re.search(r"\(digest\s+\w+\)", card) else ""
 
 
 def changed_libraries(versions: Mapping[str, str]) -> list[str]:

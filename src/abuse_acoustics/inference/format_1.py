@@ -131,10 +131,9 @@ def _refuse_a_mixture(
         raise mixed_up(folder, _PARTS)
     if scaler and not _within(scaler.mean, ranges):
         raise mixed_up(folder, f"{_PARTS} or {_RANGES}")
-    # A card that its owner has rewritten contradicts nothing.
-    card, threshold = read_card(folder) or "", description["calibration"]["threshold"]
+    card, threshold = read_card(folder), description["calibration"]["threshold"]
     stated = {
-        r"\(digest (\w+)\)": description["corpus"]["digest"],
+        r"\(digest\s+(\w+)\)": description["corpus"]["digest"],
         r"above a probability of ([\d.]+),": f"{threshold:.3f}",
         r"The estimator is ([\w.]+), with seed": classifier.estimator,
         r"SHA-256 digest `(\w+)`": None,  # Only later formats name one.

@@ -91,7 +91,7 @@ def _read(folder: Path, description: dict[str, Any], trust: Collection[str]) -> 
     packed, digest = (folder / WEIGHTS).read_bytes(), description["weights_sha256"]
     if _sha256(packed) != digest:
         raise mixed_up(folder, WEIGHTS)
-    if (card := read_card(folder)) is not None and digest not in card:
+    if (card := read_card(folder)) and digest not in card:
         raise mixed_up(folder, CARD)
     if not (kind := class_named(form := description["saved_form"])):
         raise InputError(f"{folder} holds a {form}, which this abuse-acoustics lacks. Upgrade it.")

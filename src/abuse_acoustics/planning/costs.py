@@ -2,13 +2,12 @@
 
 import math
 
-from abuse_acoustics.check.memory import WORKER_MB, fit_mb, table_mb
-from abuse_acoustics.models.classifier import FOREST, LOGISTIC, SVM, XGBOOST, Classifier
+from abuse_acoustics.check.memory import WORKER_MB, table_mb
+from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.planning.tasks import Cost
 
 # Priorities. The other fits follow, longest first, so that no core ends on a long one alone.
 BOOKKEEPING, GATHERING, EXTRACTION, HEADLINE = 100, 60, 50, 40
-_LARGEST_KERNEL_MB = 1_200
 
 
 def extraction_cost(seconds: list[float], sets: int, sample_rate: int) -> Cost:
@@ -19,20 +18,8 @@ def extraction_cost(seconds: list[float], sets: int, sample_rate: int) -> Cost:
 
 
 def fit_cost(classifier: Classifier, train_rows: int, test_rows: int, width: int) -> Cost:
-    memory = fit_mb(classifier.estimator, train_rows + test_rows // 2, width)
-    values = train_rows * width
-    if classifier.estimator == LOGISTIC:
-        seconds = 5e-7 * values
-    elif classifier.estimator == SVM:
-        seconds = 3e-7 * values + 5e-8 * train_rows**2
-        memory += min(8 * train_rows**2 // 2**20, _LARGEST_KERNEL_MB)
-    elif classifier.estimator == FOREST:
-        seconds = 0.1 + 6e-6 * train_rows**1.35 * math.sqrt(width)
-    elif classifier.estimator == XGBOOST:
-        seconds = 4e-6 * values
-    else:
-        seconds = 0.2 + 1e-5 * values
-    return Cost(0.05 + seconds, memory, priority=math.log1p(seconds))
+    seconds, memory_mb = classifier.cost(train_rows, test_rows, width)
+    return Cost(seconds, memory_mb, priority=math.log1p(seconds))
 
 
 def shap_cost(fit: Cost, train_rows: int, clips: int) -> Cost:

@@ -11,7 +11,7 @@ from abuse_acoustics.planning.costs import HEADLINE, export_cost, fit_cost, shap
 from abuse_acoustics.planning.feature_jobs import FeatureJobs
 from abuse_acoustics.planning.steps import Names, Step
 from abuse_acoustics.planning.tasks import Cost, File, Known
-from abuse_acoustics.runtime.keys import digest, estimator_digest
+from abuse_acoustics.runtime.keys import code_digest, digest, estimator_digest
 from abuse_acoustics.settings.loading import ModelName, Settings
 
 # The audit trains anew on the first variants, and only tests on the second.
@@ -112,4 +112,6 @@ class FitJobs:
 
     def _find_classifier(self, name: str) -> Known:
         classifier = self._settings.classifier(name)
-        return Known(classifier, digest([repr(classifier), estimator_digest(classifier.estimator)]))
+        own = code_digest(classifier.module.partition(".")[2])
+        library = estimator_digest(classifier.estimator)
+        return Known(classifier, digest([repr(classifier), own, library]))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from abuse_acoustics.audio.decoding import HIGHEST_RATE, LOWEST_RATE, PIECE_SAMPLES, mix_channels
+from abuse_acoustics.audio.decoding import HIGHEST_RATE, LOWEST_RATE
+from abuse_acoustics.audio.mixing import PIECE_SAMPLES, as_floats, mixed
 from abuse_acoustics.common.errors import InputError
 
 _PCM_TYPES = (np.uint8, np.int16, np.int32)
@@ -24,9 +25,11 @@ def array_pieces(samples: np.ndarray, rate: int) -> Iterator[np.ndarray]:
         raise InputError(f"{rate} is not a sample rate in Hz.")
     if len(channels) > channels.shape[1]:
         channels = channels.T
-    for start in range(0, channels.shape[1] if channels.size else 0, PIECE_SAMPLES):
-        piece = channels[:, start : start + PIECE_SAMPLES]
-        mono = mix_channels(piece)
-        if piece.dtype.kind == "f" and np.abs(piece).max() > _HIGHEST_PEAK:
-            raise InputError("Float samples must lie within ±1. Scale them, or pass integers.")
-        yield mono
+    starts = range(0, channels.shape[1] if channels.size else 0, PIECE_SAMPLES)
+    yield from mixed(_scaled(channels[:, start : start + PIECE_SAMPLES]) for start in starts)
+
+
+def _scaled(piece: np.ndarray) -> np.ndarray:
+    if piece.dtype.kind == "f" and _HIGHEST_PEAK < np.abs(piece).max() < np.inf:
+        raise InputError("Float samples must lie within ±1. Scale them, or pass integers.")
+    return as_floats(piece)

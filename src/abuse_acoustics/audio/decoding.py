@@ -1,6 +1,7 @@
 """Read one local file as mono samples, a piece at a time."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,10 @@ from pathlib import Path
 import av
 import numpy as np
 
-from abuse_acoustics.audio.lengths import declared_seconds, ends_inside_an_ogg_page
+from abuse_acoustics.audio.frames import decoded_frames
+from abuse_acoustics.audio.lengths import ends_inside_an_ogg_page, stated_length
+from abuse_acoustics.audio.mixing import mixed
+from abuse_acoustics.audio.timeline import Timeline
 from abuse_acoustics.common.errors import UnusableAudio
 
 # Playlists and scripts (HLS, concat, SDP) name other files or hosts, so they are not listed.
@@ -19,56 +23,76 @@ _ONE_LOCAL_FILE = {
 }
 # Or FFmpeg searches a WAV's samples for a hidden codec, which takes longer than decoding them.
 _OPTIONS = _ONE_LOCAL_FILE | {"max_probe_packets": "1"}
-PIECE_SAMPLES = 1 << 17
+# In the others, FFmpeg counts the timestamps itself.
+_TIMESTAMPED = ("asf", "avi", "flv", "matroska", "mov", "mpeg", "mpegts", "ogg")
 # Encoders pad, and round the length that they declare.
 _LENGTH_SLACK_SECONDS = 0.25
+_MOST_LOST = 0.1
 LOWEST_RATE, HIGHEST_RATE = 1_000, 1_000_000
 
 
 class Recording:
-    """The first audio stream of an open file."""
+    """The first audio stream of an open file. It can be read once."""
 
     def __init__(self, container: av.container.InputContainer, path: Path) -> None:
         if not container.streams.audio:
             raise UnusableAudio("has no audio stream")
-        self._container = container
         self._stream = container.streams.audio[0]
         codec = self._stream.codec_context
         if codec is None or not LOWEST_RATE <= codec.sample_rate <= HIGHEST_RATE:
             raise UnusableAudio("is not audio that can be decoded")
+        if codec.name.startswith("pcm_s64"):
+            raise UnusableAudio("holds 64-bit integers, whose full scale is anyone's guess")
         self.rate: int = codec.sample_rate
         kind = container.format.name.split(",")[0]
         if kind == "ogg" and ends_inside_an_ogg_page(path):
             raise UnusableAudio("is cut short")
-        self.format = "/".join(dict.fromkeys([kind, codec.codec.canonical_name]))
-        self.declared_seconds = declared_seconds(container, kind, path)
+        self._decoder = _wav_decoder(codec, path) if kind == "wav" else codec
+        self.format = "/".join(dict.fromkeys([kind, self._decoder.codec.canonical_name]))
+        self.declared_seconds, self._share_held = stated_length(container, kind, path)
+        self._tick = self._stream.time_base if kind in _TIMESTAMPED else None
+        self._origin = (container.start_time or 0) / av.time_base
+        self._losses: list[tuple[float, float]] = []
 
     def pieces(self) -> Iterator[np.ndarray]:
-        """Yield float32 mono samples at the file's own rate."""
-        seconds = 0.0
-        # Joining frames in FFmpeg spares a NumPy call for each of them.
-        joined = av.AudioFifo()
-        for frame in self._container.decode(self._stream):
-            if frame.sample_rate != self.rate:
-                raise UnusableAudio("changes its sample rate part-way")
-            # A recorder may leave gaps, which count towards the declared length.
-            seconds = max(seconds, frame.time or 0) + frame.samples / self.rate
-            frame.pts = None
-            try:
-                joined.write(frame)
-            except ValueError:
-                raise UnusableAudio("changes its channels part-way") from None
-            if joined.samples >= PIECE_SAMPLES:
-                yield _mono(joined.read())
-        if joined.samples:
-            yield _mono(joined.read())
-        if self.declared_seconds and seconds < self.declared_seconds - _LENGTH_SLACK_SECONDS:
-            raise UnusableAudio(f"is cut short: {seconds:.1f} s of {self.declared_seconds:.1f} s")
+        """Float32 mono samples at `rate`. Gaps and bad frames are silent, so times stay true."""
+        return mixed(self.channels(fill_gaps=True))
+
+    def channels(self, fill_gaps: bool) -> Iterator[np.ndarray]:
+        """Float32 pieces of shape (channels, samples) at `rate`."""
+        timeline = Timeline(self.rate, self._tick, self._origin, fill_gaps)
+        self._losses = timeline.losses
+        yield from timeline.pieces(decoded_frames(self._stream, self._decoder))
+        if not timeline.seconds:
+            raise UnusableAudio("holds no audio that can be decoded")
+        # A recorder may leave gaps, which count towards the declared length.
+        self._refuse_cut_short(max(timeline.seconds, timeline.last_stamp))
+        self.lost_seconds(0, timeline.seconds)
+
+    def refuse_by_header(self) -> None:
+        if self.declared_seconds:
+            self._refuse_cut_short(self.declared_seconds * self._share_held)
+
+    def lost_seconds(self, start: float, end: float) -> float:
+        """How much of a stretch that was read could not be decoded. Too much is a fault."""
+        lost = sum(max(min(at + length, end) - max(at, start), 0) for at, length in self._losses)
+        if lost > _MOST_LOST * (end - start):
+            raise UnusableAudio(f"is damaged: {lost:.1f} s of {end - start:.1f} s are lost")
+        return lost
+
+    def _refuse_cut_short(self, seconds: float) -> None:
+        whole = self.declared_seconds or seconds / self._share_held
+        if seconds < whole - _LENGTH_SLACK_SECONDS or self._share_held < 1 - _MOST_LOST:
+            raise UnusableAudio(f"is cut short: {seconds:.1f} s of {whole:.1f} s")
 
 
 @contextmanager
 def open_recording(path: Path) -> Iterator[Recording]:
     """Open a file; whatever is wrong with it, now or while decoding, is `UnusableAudio`."""
+    if path.is_dir():
+        if os.access(path, os.R_OK | os.X_OK):
+            raise UnusableAudio("is a folder that holds no audio or video files")
+        raise UnusableAudio("is a folder that this user may not read")
     if not path.is_file():
         raise UnusableAudio("is not a file")
     if path.stat().st_size == 0:
@@ -79,21 +103,26 @@ def open_recording(path: Path) -> Iterator[Recording]:
     except av.PermissionError:
         raise UnusableAudio("may not be read by this user") from None
     except av.FFmpegError as error:
-        raise UnusableAudio(f"is not audio, or is damaged ({error.strerror})") from None
+        raise UnusableAudio(
+            f"is not audio in a format that can be read, or is damaged ({error.strerror})"
+        ) from None
 
 
-def mix_channels(channels: np.ndarray) -> np.ndarray:
-    """Average (channels, samples) of any PCM type into float32 within full scale."""
-    scaled: np.ndarray
-    if channels.dtype == np.uint8:
-        scaled = (channels.astype(np.float32) - 128) / 128
-    elif channels.dtype.kind == "i":
-        scaled = channels.astype(np.float32) / np.float32(-np.iinfo(channels.dtype).min)
-    elif np.isfinite(channels).all():
-        scaled = np.clip(channels, -1, 1).astype(np.float32)
+def _wav_decoder(found: av.AudioCodecContext, path: Path) -> av.AudioCodecContext:
+    """FFmpeg takes the wrong order of bytes in a big-endian WAV, and of bits in G.721."""
+    with path.open("rb") as file:
+        is_big_endian = file.read(4) == b"RIFX"
+    if is_big_endian and found.name.startswith("pcm_") and found.name.endswith("le"):
+        name = found.name.removesuffix("le") + "be"
+    elif found.name == "g726" and found.codec_tag == "@\0\0\0":
+        name = "g726le"
     else:
-        raise UnusableAudio("holds samples that are not finite numbers")
-    return scaled[0] if len(scaled) == 1 else np.ascontiguousarray(scaled).mean(axis=0)
+        return found
+    decoder = av.CodecContext.create(name, "r")
+    assert isinstance(decoder, av.AudioCodecContext)
+    decoder.sample_rate, decoder.layout = found.sample_rate, found.layout
+    decoder.bits_per_coded_sample = found.bits_per_coded_sample
+    return decoder
 
 
 class AudioDigest:
@@ -109,11 +138,3 @@ class AudioDigest:
 
     def __str__(self) -> str:
         return self._hash.hexdigest()[:32]
-
-
-def _mono(frame: av.AudioFrame | None) -> np.ndarray:
-    assert frame is not None
-    samples = frame.to_ndarray()
-    if not frame.format.is_planar:
-        samples = samples.reshape(-1, frame.layout.nb_channels).T
-    return mix_channels(samples)

@@ -1,38 +1,63 @@
-"""Find out whether a file is usable audio, and what it holds."""
+"""Find out whether clips are usable audio, and what they hold."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from abuse_acoustics.audio.decoding import AudioDigest, Recording, open_recording
+import numpy as np
+
+from abuse_acoustics.audio.decoding import AudioDigest, Recording
+from abuse_acoustics.audio.segments import clip_pieces, refuse_beyond
 from abuse_acoustics.common.errors import UnusableAudio
-from abuse_acoustics.corpus.clips import Audio
+from abuse_acoustics.corpus.clips import WHOLE, Audio, Span
 
 LONGEST_MINUTES = 30
 _TOO_LONG = f"is longer than {LONGEST_MINUTES} minutes, the limit for a corpus clip"
 _HALF_A_STEP = 0.5 / 32768
 
 
-def inspect_files(paths: list[Path], decode: bool) -> list[Audio]:
-    """Describe each file. Without `decode`, only faults that the header shows are found."""
-    return [_inspect(path, decode) for path in paths]
+def inspect_files(files: list[tuple[Path, list[Span]]], decode: bool) -> list[list[Audio]]:
+    """Describe each file's clips. Without `decode`, only faults that a header shows are found."""
+    return [inspect_file(path, spans, decode) for path, spans in files]
 
 
-def _inspect(path: Path, decode: bool) -> Audio:
+def inspect_file(path: Path, spans: list[Span], decode: bool = True) -> list[Audio]:
+    found, rest = {}, Audio()
     try:
-        with open_recording(path) as recording:
-            if (recording.declared_seconds or 0) > LONGEST_MINUTES * 60:
-                raise UnusableAudio(_TOO_LONG)
-            return _decode(recording) if decode else Audio(seconds=recording.declared_seconds or 0)
+        for span, recording, pieces in clip_pieces(path, spans):
+            try:
+                seconds = _seconds_by_header(recording, span, decode)
+                found[span] = _decode(recording, span, pieces) if decode else Audio(seconds=seconds)
+            except UnusableAudio as fault:
+                found[span] = Audio(fault=str(fault))
     except UnusableAudio as fault:
-        return Audio(fault=str(fault))
+        rest = Audio(fault=str(fault))
+    except Exception as error:  # However odd a file is, the check goes on to the others.
+        rest = Audio(fault=f"cannot be decoded ({getattr(error, 'strerror', None) or error})")
+    return [found.get(span, rest) for span in spans]
 
 
-def _decode(recording: Recording) -> Audio:
+def _seconds_by_header(recording: Recording, span: Span, decode: bool) -> float:
+    start, end = span
+    if span == WHOLE:
+        recording.refuse_by_header()
+    # Joined streams can be longer than they declare, so only PCM is taken at its word.
+    elif end and recording.declared_seconds and "/pcm_" in recording.format and not decode:
+        refuse_beyond(end, recording.declared_seconds)
+    seconds = (end or recording.declared_seconds or 0) - (start or 0)
+    # A segment that is too long may first of all lie beyond its recording, which decoding shows.
+    if seconds > LONGEST_MINUTES * 60 and span == WHOLE:
+        raise UnusableAudio(_TOO_LONG)
+    return seconds
+
+
+def _decode(recording: Recording, span: Span, pieces: Iterator[np.ndarray]) -> Audio:
     digest = AudioDigest(recording.rate)
     seconds, samples, is_silent = 0.0, 0, True
-    for piece in digest.passing(recording.pieces()):
+    for piece in digest.passing(pieces):
         samples += len(piece)
         seconds = samples / recording.rate
         is_silent = is_silent and bool(abs(piece).max() <= _HALF_A_STEP)
         if seconds > LONGEST_MINUTES * 60:
             raise UnusableAudio(_TOO_LONG)
-    return Audio(str(digest), seconds, recording.rate, recording.format, is_silent)
+    lost = recording.lost_seconds(span[0] or 0, span[1] or np.inf)
+    return Audio(str(digest), seconds, recording.rate, recording.format, is_silent, "", lost)

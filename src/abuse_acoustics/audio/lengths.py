@@ -1,47 +1,113 @@
 """What a file says of its own length. FFmpeg decodes half a download without complaint."""
 
+import struct
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO, Literal, NamedTuple
 
 import av
 
 _OGG_HEADER_BYTES, _OGG_PAGE_BYTES = 27, 65_307
+# Recorders that write to a pipe leave a huge placeholder.
+_PLACEHOLDER = {4: 0x7F000000, 8: 1 << 55}
+_ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_MATROSKA_SEGMENT = bytes.fromhex("18538067")
+_HEAD_BYTES = 4096
 
 
-def declared_seconds(container: av.container.InputContainer, kind: str, path: Path) -> float | None:
-    """The length that the header states, where it is a statement and not an estimate."""
+class Length(NamedTuple):
+    seconds: float | None = None  # where it is a statement and not an estimate
+    share_held: float = 1.0  # of the bytes that the header promises
+
+
+class _Chunks(NamedTuple):
+    """How a format lays out its chunks: a name, a size, and then the content."""
+
+    first: int
+    audio: bytes
+    order: Literal["little", "big"]
+    name_bytes: int = 4
+    size_bytes: int = 4
+    alignment: int = 2
+    counted_header: int = 0
+
+
+_CHUNKED = {
+    b"RIFF": _Chunks(12, b"data", "little"),
+    b"RIFX": _Chunks(12, b"data", "big"),
+    b"FORM": _Chunks(12, b"SSND", "big"),
+    b"riff": _Chunks(40, b"data", "little", 16, 8, alignment=8, counted_header=24),
+    b"caff": _Chunks(8, b"data", "big", size_bytes=8, alignment=1),
+}
+
+
+def stated_length(container: av.container.InputContainer, kind: str, path: Path) -> Length:
     stream = container.streams.audio[0]
-    if kind == "wav":
-        return _wav_seconds(path, stream.codec_context.bit_rate)
-    # Matroska states the length of its longest stream.
-    if kind == "matroska" and len(container.streams) == 1 and container.duration:
-        return container.duration / av.time_base
+    with path.open("rb") as file:
+        start, size = _promised_bytes(file, kind)
+    share_held = min(max(path.stat().st_size - start, 1) / size, 1) if size > 0 else 1
+    codec, seconds = stream.codec_context, None
     # An MP3 states its length in the same header as its start.
-    is_stated = kind in ("flac", "mov", "aiff") or (kind == "mp3" and stream.start_time)
+    is_stated = kind in ("flac", "mov", "nistsphere", "wv", "ape") or (
+        kind == "mp3" and stream.start_time
+    )
     if is_stated and stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    return None
+        seconds = float(stream.duration * stream.time_base)
+    # Matroska states the length of its longest stream.
+    elif kind == "matroska" and len(container.streams) == 1 and container.duration:
+        seconds = container.duration / av.time_base
+    elif kind in ("wav", "w64", "aiff", "au", "caf") and codec.name.startswith("pcm_") and size > 0:
+        seconds = size * 8 / codec.bit_rate if codec.bit_rate else None
+    return Length(seconds, share_held)
 
 
 def ends_inside_an_ogg_page(path: Path) -> bool:
     """Ogg states no length, but each page states its size."""
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - _OGG_PAGE_BYTES, 0))
-        page = b"".join(file.read().rpartition(b"OggS\0")[1:])
-    if len(page) < _OGG_HEADER_BYTES:
-        return True
+        _, mark, rest = file.read().rpartition(b"OggS\0")
+    page = mark + rest
+    if not mark or len(page) < _OGG_HEADER_BYTES:
+        return bool(mark)
     body = _OGG_HEADER_BYTES + page[_OGG_HEADER_BYTES - 1]
     return len(page) < body + sum(page[_OGG_HEADER_BYTES:body])
 
 
-def _wav_seconds(path: Path, bit_rate: int | None) -> float | None:
-    """FFmpeg hides a WAV header that promises more than the file holds, so read it here."""
-    with path.open("rb") as file:
-        if file.read(12)[:4] != b"RIFF" or not bit_rate:
-            return None
-        while len(chunk := file.read(8)) == 8:
-            size = int.from_bytes(chunk[4:], "little")
-            if chunk[:4] == b"data":
-                # Recorders that write to a pipe leave a huge placeholder.
-                return size * 8 / bit_rate if size < 0x7FFF0000 else None
-            file.seek(size + size % 2, 1)
-    return None
+def _promised_bytes(file: BinaryIO, kind: str) -> tuple[int, int]:
+    """Where the content starts, and its size by the header, or 0. FFmpeg hides this size."""
+    head = file.read(_HEAD_BYTES)
+    if kind == "avi":
+        return 8, _size(head[4:8], "little")
+    if head[:4] in (b"RF64", b"BW64"):
+        start = next((at for name, at, _ in _walk(file, _CHUNKED[b"RIFF"]) if name == b"data"), 0)
+        return start, _size(head[28:36], "little")
+    if chunks := _CHUNKED.get(head[:4]):
+        found = ((at, size) for name, at, size in _walk(file, chunks) if name == chunks.audio)
+        return next(found, (0, 0))
+    if kind == "au":
+        return _size(head[4:8], "big"), _size(head[8:12], "big")
+    if kind == "asf" and (at := head.find(_ASF_FILE_PROPERTIES)) >= 0:
+        return 0, _size(head[at + 40 : at + 48], "little")
+    if kind == "flv" and len(value := head.partition(b"\0\x08filesize\0")[2][:8]) == 8:
+        return 0, int(struct.unpack(">d", value)[0])
+    if kind == "matroska" and (value := head.partition(_MATROSKA_SEGMENT)[2][:8]):
+        width = 9 - value[0].bit_length()
+        unknown = (1 << 7 * width) - 1
+        size = int.from_bytes(value[:width]) & unknown
+        return head.find(_MATROSKA_SEGMENT) + 4 + width, 0 if size == unknown else size
+    return 0, 0
+
+
+def _walk(file: BinaryIO, chunks: _Chunks) -> Iterator[tuple[bytes, int, int]]:
+    """Each chunk's name, the place of its content, and its size."""
+    file.seek(chunks.first)
+    width = chunks.name_bytes + chunks.size_bytes
+    while len(header := file.read(width)) == width:
+        size = max(_size(header[chunks.name_bytes :], chunks.order) - chunks.counted_header, 0)
+        yield header[:4], file.tell(), size
+        file.seek(size + -size % chunks.alignment, 1)
+
+
+def _size(field: bytes, order: Literal["little", "big"]) -> int:
+    size = int.from_bytes(field, order)
+    return size if size < _PLACEHOLDER.get(len(field), 0) else 0

@@ -1,23 +1,10 @@
 """Find the recordings that a user means by some files and folders."""
 
-import mimetypes
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from abuse_acoustics.common.errors import InputError
-
-# What Python's own table of media types lacks.
-_MORE_SUFFIXES = {
-    *(".ac3", ".amr", ".ape", ".asf", ".caf", ".eac3", ".flac", ".flv", ".m4a", ".m4b", ".m4v"),
-    *(".mka", ".mkv", ".mts", ".oga", ".ogg", ".ogv", ".sph", ".ts", ".w64", ".weba", ".wma"),
-    *(".wmv", ".wv", ".3ga", ".awb", ".wave"),
-}
-_SUFFIXES = _MORE_SUFFIXES | {
-    suffix
-    for suffix, kind in mimetypes.MimeTypes().types_map[True].items()
-    if kind.startswith(("audio/", "video/"))
-}
+from abuse_acoustics.audio.suffixes import is_recording
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -25,7 +12,8 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 def find_recordings(paths: Paths) -> list[str]:
     """Files as they are given, and the visible audio and video files below each folder.
 
-    A folder that may not be read stands for its files, so that it gets an error of its own.
+    A folder that may not be read, or that holds no recording, stands for itself, so that it gets
+    an error of its own.
     """
     files = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
@@ -35,10 +23,8 @@ def find_recordings(paths: Paths) -> list[str]:
 
 def _below(folder: Path) -> list[str]:
     files = _visible_files(folder, above=set())
-    found = sorted(str(path) for path in files if path.suffix.lower() in _SUFFIXES or path.is_dir())
-    if not found:
-        raise InputError(f"{folder} holds no audio or video files. Name other files one by one.")
-    return found
+    found = sorted(str(path) for path in files if is_recording(path.name) or path.is_dir())
+    return found or [str(folder)]
 
 
 def _visible_files(folder: Path, above: set[Path]) -> Iterator[Path]:

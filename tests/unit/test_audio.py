@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from abuse_acoustics.audio import variants
 from abuse_acoustics.audio.decoding import open_recording
-from abuse_acoustics.audio.inspection import inspect_files
+from abuse_acoustics.audio.inspection import inspect_file
 from abuse_acoustics.audio.samples import resampled, saturate
+from abuse_acoustics.corpus.clips import WHOLE
 from abuse_acoustics.features.sets import COMPARE, EGEMAPS
 from abuse_acoustics.features.smile import extract
 
@@ -31,7 +32,7 @@ def features(path):
 
 
 def inspect(path):
-    return inspect_files([path], decode=True)[0]
+    return inspect_file(path, [WHOLE])[0]
 
 
 LOSSLESS = {

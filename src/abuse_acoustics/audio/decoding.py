@@ -9,8 +9,9 @@ from pathlib import Path
 import av
 import numpy as np
 
+from abuse_acoustics.audio.codecs import right_decoder
 from abuse_acoustics.audio.frames import decoded_frames
-from abuse_acoustics.audio.lengths import ends_inside_an_ogg_page, stated_length
+from abuse_acoustics.audio.lengths import ends_inside_an_ogg_page, lacks_its_end, stated_length
 from abuse_acoustics.audio.mixing import mixed
 from abuse_acoustics.audio.timeline import Timeline
 from abuse_acoustics.common.errors import UnusableAudio
@@ -22,7 +23,7 @@ _ONE_LOCAL_FILE = {
     "mov,mp3,mpeg,mpegts,nistsphere,ogg,w64,wav,wv",
 }
 # Or FFmpeg searches a WAV's samples for a hidden codec, which takes longer than decoding them.
-_OPTIONS = _ONE_LOCAL_FILE | {"max_probe_packets": "1"}
+_QUICKLY = {"max_probe_packets": "1"}
 # In the others, FFmpeg counts the timestamps itself.
 _TIMESTAMPED = ("asf", "avi", "flv", "matroska", "mov", "mpeg", "mpegts", "ogg")
 # Encoders pad, and round the length that they declare.
@@ -41,17 +42,15 @@ class Recording:
         codec = self._stream.codec_context
         if codec is None or not LOWEST_RATE <= codec.sample_rate <= HIGHEST_RATE:
             raise UnusableAudio("is not audio that can be decoded")
-        if codec.name.startswith("pcm_s64"):
-            raise UnusableAudio("holds 64-bit integers, whose full scale is anyone's guess")
         self.rate: int = codec.sample_rate
         kind = container.format.name.split(",")[0]
         if kind == "ogg" and ends_inside_an_ogg_page(path):
             raise UnusableAudio("is cut short")
-        self._decoder = _wav_decoder(codec, path) if kind == "wav" else codec
+        self._decoder = right_decoder(codec, kind, path)
         self.format = "/".join(dict.fromkeys([kind, self._decoder.codec.canonical_name]))
         self.declared_seconds, self._share_held = stated_length(container, kind, path)
         self._tick = self._stream.time_base if kind in _TIMESTAMPED else None
-        self._origin = (container.start_time or 0) / av.time_base
+        self._origin = max(container.start_time or 0, 0) / av.time_base
         self._losses: list[tuple[float, float]] = []
 
     def pieces(self) -> Iterator[np.ndarray]:
@@ -62,7 +61,10 @@ class Recording:
         """Float32 pieces of shape (channels, samples) at `rate`."""
         timeline = Timeline(self.rate, self._tick, self._origin, fill_gaps)
         self._losses = timeline.losses
-        yield from timeline.pieces(decoded_frames(self._stream, self._decoder))
+        try:
+            yield from timeline.pieces(decoded_frames(self._stream, self._decoder))
+        except (av.FFmpegError, ValueError) as error:
+            raise _undecodable(error) from None
         if not timeline.seconds:
             raise UnusableAudio("holds no audio that can be decoded")
         # A recorder may leave gaps, which count towards the declared length.
@@ -70,6 +72,7 @@ class Recording:
         self.lost_seconds(0, timeline.seconds)
 
     def refuse_by_header(self) -> None:
+        """Raise where the file holds less than its header promises."""
         if self.declared_seconds:
             self._refuse_cut_short(self.declared_seconds * self._share_held)
 
@@ -98,31 +101,30 @@ def open_recording(path: Path) -> Iterator[Recording]:
     if path.stat().st_size == 0:
         raise UnusableAudio("is empty")
     try:
-        with av.open(f"file:{path.absolute()}", container_options=_OPTIONS) as container:
-            yield Recording(container, path)
+        container = _open(path)
     except av.PermissionError:
         raise UnusableAudio("may not be read by this user") from None
     except av.FFmpegError as error:
-        raise UnusableAudio(
-            f"is not audio in a format that can be read, or is damaged ({error.strerror})"
-        ) from None
+        if lacks_its_end(path):
+            raise UnusableAudio("is cut short") from None
+        raise _undecodable(error) from None
+    with container:
+        yield Recording(container, path)
 
 
-def _wav_decoder(found: av.AudioCodecContext, path: Path) -> av.AudioCodecContext:
-    """FFmpeg takes the wrong order of bytes in a big-endian WAV, and of bits in G.721."""
-    with path.open("rb") as file:
-        is_big_endian = file.read(4) == b"RIFX"
-    if is_big_endian and found.name.startswith("pcm_") and found.name.endswith("le"):
-        name = found.name.removesuffix("le") + "be"
-    elif found.name == "g726" and found.codec_tag == "@\0\0\0":
-        name = "g726le"
-    else:
-        return found
-    decoder = av.CodecContext.create(name, "r")
-    assert isinstance(decoder, av.AudioCodecContext)
-    decoder.sample_rate, decoder.layout = found.sample_rate, found.layout
-    decoder.bits_per_coded_sample = found.bits_per_coded_sample
-    return decoder
+def _open(path: Path) -> av.container.InputContainer:
+    url = f"file:{path.absolute()}"
+    container = av.open(url, container_options=_ONE_LOCAL_FILE | _QUICKLY)
+    if container.streams.audio:
+        return container
+    # Some transport streams do not name their audio's codec.
+    container.close()
+    return av.open(url, container_options=_ONE_LOCAL_FILE)
+
+
+def _undecodable(error: Exception) -> UnusableAudio:
+    cause = getattr(error, "strerror", None) or error
+    return UnusableAudio(f"is not audio in a format that can be read, or is damaged ({cause})")
 
 
 class AudioDigest:

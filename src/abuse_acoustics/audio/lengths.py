@@ -1,5 +1,6 @@
 """What a file says of its own length. FFmpeg decodes half a download without complaint."""
 
+import re
 import struct
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,9 +10,10 @@ import av
 
 _OGG_HEADER_BYTES, _OGG_PAGE_BYTES = 27, 65_307
 # Recorders that write to a pipe leave a huge placeholder.
-_PLACEHOLDER = {4: 0x7F000000, 8: 1 << 55}
+_PLACEHOLDER = {4: 0x7F000000, 8: 1 << 40}
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _MATROSKA_SEGMENT = bytes.fromhex("18538067")
+_MATROSKA_DURATION = re.compile(rb"\x44\x89[\x84\x88]")
 _HEAD_BYTES = 4096
 
 
@@ -44,7 +46,8 @@ _CHUNKED = {
 def stated_length(container: av.container.InputContainer, kind: str, path: Path) -> Length:
     stream = container.streams.audio[0]
     with path.open("rb") as file:
-        start, size = _promised_bytes(file, kind)
+        head = file.read(_HEAD_BYTES)
+        start, size = _promised_bytes(file, head, kind)
     share_held = min(max(path.stat().st_size - start, 1) / size, 1) if size > 0 else 1
     codec, seconds = stream.codec_context, None
     # An MP3 states its length in the same header as its start.
@@ -53,12 +56,23 @@ def stated_length(container: av.container.InputContainer, kind: str, path: Path)
     )
     if is_stated and stream.duration and stream.time_base:
         seconds = float(stream.duration * stream.time_base)
-    # Matroska states the length of its longest stream.
+    # Matroska states the length of its longest stream. Where it states none, FFmpeg guesses.
     elif kind == "matroska" and len(container.streams) == 1 and container.duration:
-        seconds = container.duration / av.time_base
+        is_stated = size or _MATROSKA_DURATION.search(head)
+        seconds = container.duration / av.time_base if is_stated else None
     elif kind in ("wav", "w64", "aiff", "au", "caf") and codec.name.startswith("pcm_") and size > 0:
         seconds = size * 8 / codec.bit_rate if codec.bit_rate else None
     return Length(seconds, share_held)
+
+
+def lacks_its_end(path: Path) -> bool:
+    """Whether a file that FFmpeg cannot open is cut short. Some keep their index at the end."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+        if head.startswith(b"OggS"):
+            return ends_inside_an_ogg_page(path)
+        end = _end_of_boxes(file) if head[4:8] == b"ftyp" else sum(_promised_bytes(file, head, ""))
+    return end > path.stat().st_size
 
 
 def ends_inside_an_ogg_page(path: Path) -> bool:
@@ -73,9 +87,8 @@ def ends_inside_an_ogg_page(path: Path) -> bool:
     return len(page) < body + sum(page[_OGG_HEADER_BYTES:body])
 
 
-def _promised_bytes(file: BinaryIO, kind: str) -> tuple[int, int]:
+def _promised_bytes(file: BinaryIO, head: bytes, kind: str) -> tuple[int, int]:
     """Where the content starts, and its size by the header, or 0. FFmpeg hides this size."""
-    head = file.read(_HEAD_BYTES)
     if kind == "avi":
         return 8, _size(head[4:8], "little")
     if head[:4] in (b"RF64", b"BW64"):
@@ -106,6 +119,17 @@ def _walk(file: BinaryIO, chunks: _Chunks) -> Iterator[tuple[bytes, int, int]]:
         size = max(_size(header[chunks.name_bytes :], chunks.order) - chunks.counted_header, 0)
         yield header[:4], file.tell(), size
         file.seek(size + -size % chunks.alignment, 1)
+
+
+def _end_of_boxes(file: BinaryIO) -> int:
+    """Where an MP4 ends, by the sizes of its boxes."""
+    end = file.seek(0)
+    while len(header := file.read(16)) == 16:
+        size = int.from_bytes(header[:4])
+        if (size := _size(header[8:], "big") if size == 1 else size) < 8:
+            break
+        end = file.seek(end + size)
+    return end
 
 
 def _size(field: bytes, order: Literal["little", "big"]) -> int:

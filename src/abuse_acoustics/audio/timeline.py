@@ -13,6 +13,8 @@ from abuse_acoustics.audio.mixing import PIECE_SAMPLES, as_floats
 
 # Less is jitter in the timestamps; more is a clock that was set anew.
 _SHORTEST_GAP, _LONGEST_GAP = 0.1, 12 * 3600
+# Sound that starts this little after its picture was only delayed by its encoder.
+_LONGEST_DELAY = 0.25
 # Junk can pass for a frame or two, nearly always of another format.
 _FEWEST_FRAMES = 4
 
@@ -59,7 +61,7 @@ class Timeline:
             stamp = frame.audio.pts * self._tick.numerator / self._tick.denominator
             self.last_stamp = stamp + length
             late = stamp - self._origin - self.seconds - gap
-            if not -1 < late < _LONGEST_GAP:
+            if not -1 < late < _LONGEST_GAP or (not self.seconds and late < _LONGEST_DELAY):
                 self._origin += late
             elif late > _SHORTEST_GAP:
                 gap += late

@@ -13,8 +13,8 @@ from abuse_acoustics.corpus.clips import Clip, Corpus
 from abuse_acoustics.features import precomputed
 from abuse_acoustics.features.blocks import read_names
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.features.sets import COMPARE, EGEMAPS, SMILE_SETS
-from abuse_acoustics.features.smile import extract, feature_names
+from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS, SMILE_SETS
+from abuse_acoustics.features.smile.running import extract, feature_names
 from abuse_acoustics.features.voicing import is_voiced
 
 from recordings import RATE, voice

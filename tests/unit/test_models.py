@@ -11,7 +11,7 @@ from xgboost import XGBClassifier
 
 from abuse_acoustics.models import kernel_svm
 from abuse_acoustics.models.classifier import FOREST, LOGISTIC, SVM, XGBOOST, Classifier
-from abuse_acoustics.models.conditions import conditions
+from abuse_acoustics.splits.conditions import conditions
 from abuse_acoustics.models.model import fit_model
 from abuse_acoustics.settings.loading import load_settings
 

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.features.matrix import LanguageRows
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
 from abuse_acoustics.report.results import Results
 

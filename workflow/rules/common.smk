@@ -1,16 +1,21 @@
+import math
+import os
 from functools import cache
 
-from abuse_acoustics.audio.alterations import PERTURBED, REFITTED
+from abuse_acoustics.audio.variants import PERTURBED, REFITTED
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.versions import library_versions
+from abuse_acoustics.corpus.clips import SYNTHETIC_MARKER
 from abuse_acoustics.features.store import StoredVectors
-from abuse_acoustics.models.selection import read_selection
+from abuse_acoustics.models.selection import selected
+from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.runtime import hooks
 from abuse_acoustics.runtime.jobs import Jobs
 from abuse_acoustics.runtime.keys import Keyed, keyed
 from abuse_acoustics.runtime.resources import requests
 from abuse_acoustics.splits.conditions import ALL
 from abuse_acoustics.study.batches import batches, passes
-from abuse_acoustics.study.costs import chosen_cost, fit_cost, table_cost
+from abuse_acoustics.study.costs import chosen_cost, extraction_cost, fit_cost, table_cost
 from abuse_acoustics.study.folder import first_release_files, reachable, results_folder
 from abuse_acoustics.study.loading import claim_results, load_study, show_results
 
@@ -21,12 +26,12 @@ TABLES, FIGURES, CACHE, LOGS = (RESULTS / name for name in ("tables", "figures",
 jobs = Jobs(workflow, RESULTS)
 call = jobs.call
 
-# The features of altered audio go by <feature set>@<variant>.
 altered = [f"{name}@{variant}" for name in settings.feature_sets for variant in REFITTED + PERTURBED]
 PASSES = passes(
     map(settings.extractor, settings.feature_sets),
     map(settings.extractor, [settings.baseline_set, *altered]),
 )
+SPLITS = keyed(list(study.splits.values()))
 CHOSEN_SETS = sorted({model.feature_set for model in settings.candidates})
 # Extraction goes first, then the chosen model, the tables, and the other fits, longest first.
 GATHERING, EXTRACTION, CHOSEN, SUMMARY = 60, 50, 40, 30
@@ -56,6 +61,13 @@ def for_each_model(outputs):
 def matrices(feature_set, parts=study.parts):
     output = rules.gather_matrix.output.matrix
     return [jobs.path(output, feature_set=feature_set, language=l, part=p) for l, p in parts]
+
+
+def train_matrices(w):
+    """A model that the audit only tests on altered audio learns from the original."""
+    name, _, variant = w.feature_set.partition("@")
+    roles = ["train", "reference"] if study.split_for(w.classifier, w.split).reference else ["train"]
+    return matrices(name if variant in PERTURBED else w.feature_set, study.parts_of(w.split, *roles))
 
 
 def chosen_matrices(_):
@@ -100,8 +112,7 @@ def selection():
 @cache
 def audited(*variants):
     """The chosen model on altered audio; nothing if it is not yet picked, or reads no audio."""
-    picked = [read_selection(table) for table in selection() if jobs.is_current(table)]
-    model = settings.chosen_model or next(iter(picked), None)
+    model = settings.chosen_model or selected(filter(jobs.is_current, selection()))
     if not (model and settings.extractor(model.feature_set).reads_audio):
         return []
     return [model._replace(feature_set=f"{model.feature_set}@{one}".strip("@")) for one in variants]

@@ -3,7 +3,7 @@
 
 rule score_model:
     input:
-        fits=lambda w: fits(w.feature_set, w.classifier, SCORED),
+        fits=lambda w: fits(w.feature_set, w.classifier),
     output:
         evaluation=CACHE / "evaluations/{feature_set}/{classifier}.{key}.pickle",
     log:
@@ -25,7 +25,7 @@ rule score_model:
 
 rule write_predictions:
     input:
-        fits=lambda w: fits(w.feature_set, w.classifier, SCORED),
+        fits=lambda w: fits(w.feature_set, w.classifier),
     output:
         table=RESULTS / "predictions/{feature_set}/{classifier}.parquet",
     log:

@@ -1,6 +1,8 @@
 # The grid: one fit per feature set, classifier, split and seed. And the chosen model.
 
 cost_of_fit = lambda w: fit_cost(study, w.feature_set, w.classifier, w.split)
+is_chosen = lambda w: (w.feature_set, w.classifier) == settings.chosen_model
+priority_of_fit = lambda w: CHOSEN if is_chosen(w) else math.log1p(cost_of_fit(w).seconds)
 
 
 rule fit:
@@ -11,18 +13,14 @@ rule fit:
         predictions=CACHE / "fits/{feature_set}/{classifier}/{split}/{seed}.{key}.npz",
     log:
         LOGS / "fit/{feature_set}/{classifier}/{split}/{seed}.{key}.log",
-    priority: lambda w: (
-    CHOSEN
-    if (w.feature_set, w.classifier) == settings.chosen_model
-    else math.log1p(cost_of_fit(w).seconds)
-)
+    priority: priority_of_fit
     group:
         lambda w: "short_fits" if cost_of_fit(w).seconds < 60 else None
     resources:
         **requests(cost_of_fit),
     params:
         function="models.fitting:fit_and_predict",
-        split=lambda w: study.splits[w.split],
+        split=lambda w: study.split_for(w.classifier, w.split),
         classifier=lambda w: study.classifiers[w.classifier],
         seed=lambda w: int(w.seed),
     run:
@@ -32,7 +30,7 @@ rule fit:
 # Only with chosen=best. It looks at train rows alone.
 rule choose_model:
     input:
-        fits=lambda _: [path for model in settings.models for path in fits(*model)],
+        evaluations=lambda _: evaluations(),
     output:
         table=TABLES / "selection.csv",
     log:
@@ -41,8 +39,7 @@ rule choose_model:
     resources:
         **SMALL,
     params:
-        function="evaluation.choice:choose_model",
-        clips=study.clips,
+        function="evaluation.summary:choose_model",
         recipes=study.recipes(settings.models),
         margin=settings.ranking_margin,
     run:
@@ -65,6 +62,6 @@ rule fit_chosen:
         function="models.chosen:fit_chosen",
         split=study.splits[ALL],
         candidates=study.recipes(settings.candidates),
-        seed=settings.first_seed,
+        seed=settings.seeds[0],
     run:
         call(input, output, params, log)

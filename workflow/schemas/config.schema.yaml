@@ -42,9 +42,7 @@ properties:
     type: object
     additionalProperties:
       type: object
-      additionalProperties: false
-      minProperties: 1
-      maxProperties: 1
+      description: One key selects the extractor, which checks the rest.
       properties:
         opensmile: {description: One of openSMILE's sets., type: string}
         table: {description: A CSV or Parquet table of values keyed by file., type: string}

@@ -1,29 +1,33 @@
-"""Explain the `all` model on its test clips, a share of them per job."""
+"""Explain the chosen model on its test clips, a shard of them per job."""
 
 from pathlib import Path
 
 import numpy as np
 
 from abuse_acoustics.analysis.shapley import Explainer
-from abuse_acoustics.features.blocks import read_names
-from abuse_acoustics.models.fitting import carry_out
-from abuse_acoustics.models.training import Training
+from abuse_acoustics.features.matrix import Matrices
+from abuse_acoustics.models.chosen import read_chosen
+from abuse_acoustics.models.fitting import inputs_of
+from abuse_acoustics.models.titles import model_title
 
 
-def explain_share(
-    training: Training, most_clips: int, share: int, shares: int, explained: Path
+def explain_shard(
+    model: Path, features: list[Path], most_clips: int, shard: int, shards: int, explained: Path
 ) -> None:
-    fitted = carry_out(training)
-    explainer = Explainer(fitted.model, fitted.centre())
-    rows = np.concatenate(list(fitted.test_rows.values()))
-    count = explainer.affordable_clips(min(most_clips, len(rows)), len(training.abusive))
-    chosen = np.sort(np.random.default_rng(0).permutation(len(rows))[:count])
-    own = np.array_split(chosen, shares)[share]
+    chosen = read_chosen(model)
+    split, matrices = chosen.split, Matrices(features, chosen.name.feature_set)
+    explainer, rows = Explainer(chosen.model, chosen.centre), matrices.by_language(split.test)
+    references = split.train if chosen.recipe.adapts else ()
+    inputs = inputs_of(chosen.model, rows, matrices.by_language(references))
+    count = explainer.affordable_clips(min(most_clips, len(inputs)), len(split.train))
+    sample = np.sort(np.random.default_rng(0).permutation(len(inputs))[:count])
+    own = np.array_split(sample, shards)[shard]
     with explained.open("wb") as file:
         np.savez(
             file,
-            shap=explainer.values(fitted.test_inputs[own]),
-            rows=rows[own],
-            names=read_names(next(iter(training.test.values()))),
+            shap=explainer.values(inputs[own]),
+            rows=np.concatenate(list(rows.values()))[own],
+            names=matrices.names,
             method=explainer.method,
+            title=model_title(*chosen.name),
         )

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from abuse_acoustics.common.tables import read_csv, write_csv, write_latex
-from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.features.matrix import LanguageRows
 from abuse_acoustics.features.names import readable
+from abuse_acoustics.models.selection import chosen_rows
 
 STATISTICS = [
     f"{label}_{statistic}"
@@ -17,17 +19,20 @@ STATISTICS = [
 
 
 def select_features(
-    languages: list[LanguageRows],
+    features: list[Path],
+    selection: list[Path],
+    clips: list[Clip],
     tests: Path,
     alpha: float,
     min_cles: float,
     notice: str,
+    class_name: str,
     meaningful: Path,
     important: Path,
     lower: Path,
     latex: Path,
 ) -> None:
-    tested = read_csv(tests)
+    tested, languages = read_csv(tests), chosen_rows(features, selection, clips)
     found = meaningful_tests(tested, alpha, min_cles)
     write_csv(found, meaningful)
     tables = {}

@@ -1,4 +1,4 @@
-"""Join the stored shares of SHAP values."""
+"""Join the stored shards of SHAP values."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -11,13 +11,16 @@ class ShapValues(NamedTuple):
     rows: np.ndarray  # the features' own values
     names: list[str]
     method: str
+    title: str  # the model's
 
     @property
     def mean_abs(self) -> np.ndarray:
         return np.abs(self.shap).mean(axis=0, dtype=np.float64)
 
 
-def read_shap(shares: list[Path]) -> ShapValues:
-    parts = [dict(np.load(path)) for path in shares]
+def read_shap(shards: list[Path]) -> ShapValues:
+    parts = [dict(np.load(path)) for path in shards]
     shap, rows = (np.concatenate([part[name] for part in parts]) for name in ("shap", "rows"))
-    return ShapValues(shap, rows, parts[0]["names"].tolist(), str(parts[0]["method"]))
+    return ShapValues(
+        shap, rows, parts[0]["names"].tolist(), str(parts[0]["method"]), str(parts[0]["title"])
+    )

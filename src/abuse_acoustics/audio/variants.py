@@ -4,6 +4,9 @@ import numpy as np
 
 from abuse_acoustics.audio.samples import saturate
 
+# The audit trains anew on the first variants, and only tests on the second.
+REFITTED = ("level_normalised", "speech_only", "pauses_only")
+PERTURBED = ("louder", "quieter", "padded")
 _FRAME_SECONDS = 0.02
 # Frames this close to speech hold its onsets and decays, and are no pause.
 _GUARD_FRAMES = 4

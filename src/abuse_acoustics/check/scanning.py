@@ -11,7 +11,7 @@ from tqdm import tqdm
 from abuse_acoustics.common.files import replacing
 from abuse_acoustics.corpus.clips import Audio
 from abuse_acoustics.corpus.layouts import is_url
-from abuse_acoustics.runtime.keys import code_digest, digest
+from abuse_acoustics.runtime.keys import code_key, digest
 from abuse_acoustics.runtime.workers import WorkerDied, shared_pool
 
 _INSPECT = "audio.inspection:inspect_files"
@@ -24,7 +24,7 @@ class Scan:
 
     def __init__(self, root: Path, files: list[str], store: Path | None, cores: int) -> None:
         self._root, self._cores = root, cores
-        name = digest([str(root), code_digest("audio.inspection")])
+        name = digest([str(root), code_key("abuse_acoustics.audio.inspection")])
         self._memory = store / "inspected" / f"{name}.json" if store else None
         self._remembered = self._recall()
         self._states = {file: state for file in files if (state := _state(f"{root}/{file}"))}

@@ -3,13 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
-from abuse_acoustics.check.memory import fit_mb
 from abuse_acoustics.check.overlaps import flag_overlaps
 from abuse_acoustics.check.scanning import Scan
-from abuse_acoustics.corpus.clips import LABELS, SPLITS, Audio, Corpus, Finding
+from abuse_acoustics.corpus.clips import LABELS, SPLITS, TEST, Audio, Corpus, Finding
 from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.corpus.splits import with_fixed_split
-from abuse_acoustics.features.sets import EGEMAPS, SMILE_SETS
 from abuse_acoustics.settings.loading import Settings
 
 # Decoding this many files takes seconds; with more, a run reports what it knows first.
@@ -67,8 +65,9 @@ def _attach_audio(corpus: Corpus, audio: dict[str, Audio], settings: Settings) -
 
 
 def _faults(audio: dict[str, Audio], settings: Settings) -> dict[str, str]:
-    sets = [SMILE_SETS[name] for name in settings.smile_sets.values()]
-    strictest = max(sets, key=lambda one: one.shortest_seconds, default=SMILE_SETS[EGEMAPS])
+    strictest = max(
+        map(settings.extractor, settings.feature_sets), key=lambda one: one.shortest_seconds
+    )
     faults = {}
     for file, found in audio.items():
         is_measured = found.digest or found.seconds
@@ -107,15 +106,17 @@ def _class_problems(corpus: Corpus) -> list[Finding]:
 
 def _memory_problems(corpus: Corpus, settings: Settings, memory_mb: int | None) -> list[Finding]:
     rows = len(corpus.clips)
-    estimators = [settings.classifier(name).estimator for name in settings.classifiers]
+    tested = sum(clip.split == TEST for clip in corpus.clips)
+    widths = {name: settings.extractor(name).width for name in settings.feature_sets}
+    classifiers = list(map(settings.classifier, settings.classifiers))
     needed_mb = {
-        name: max(fit_mb(estimator, rows, settings.widths[name]) for estimator in estimators)
-        for name in settings.feature_sets
+        name: max(one.cost(rows - tested, tested, width).memory_mb for one in classifiers)
+        for name, width in widths.items()
     }
     return [
         Finding(
             f"Feature set {name}",
-            f"{rows:,} clips × {settings.widths[name]:,} features need about {mb / 1024:.1f} GB "
+            f"{rows:,} clips × {widths[name]:,} features need about {mb / 1024:.1f} GB "
             f"of memory in one job, and {memory_mb / 1024:.1f} GB are available",
             "Use fewer clips, a smaller feature set, or a cluster",
         )
@@ -125,13 +126,5 @@ def _memory_problems(corpus: Corpus, settings: Settings, memory_mb: int | None) 
 
 
 def _table_problems(corpus: Corpus, settings: Settings) -> list[Finding]:
-    if not settings.feature_tables:
-        return []
-    # Imported here because pandas costs every other run a second.
-    from abuse_acoustics.features.precomputed import table_problems
-
-    return [
-        problem
-        for table in settings.feature_tables.values()
-        for problem in table_problems(table, corpus)
-    ]
+    extractors = map(settings.extractor, settings.feature_sets)
+    return [problem for one in extractors for problem in one.problems(corpus)]

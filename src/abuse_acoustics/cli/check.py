@@ -5,12 +5,12 @@ from typing import Any
 
 import yaml
 
-from abuse_acoustics.check.memory import machine_mb
+from abuse_acoustics.check.gate import check_classifiers
 from abuse_acoustics.check.overview import findings_text, overview_text
 from abuse_acoustics.check.validation import check_corpus
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.text import counted
-from abuse_acoustics.planning.opening import check_classifiers
+from abuse_acoustics.runtime.resources import machine_mb
 from abuse_acoustics.runtime.workers import available_cores
 from abuse_acoustics.settings.loading import load_settings, merged
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from abuse_acoustics.audio.variants import PERTURBED, REFITTED
 from abuse_acoustics.common.tables import write_csv
 from abuse_acoustics.corpus.clips import TEST, Clip
 from abuse_acoustics.evaluation.cells import Evaluation
@@ -15,7 +16,7 @@ from abuse_acoustics.evaluation.leakage import left_out_ids
 from abuse_acoustics.evaluation.metrics import CHANCE
 from abuse_acoustics.evaluation.sample import sample_of
 from abuse_acoustics.evaluation.scores import read_evaluation, read_fits
-from abuse_acoustics.models.conditions import ALL
+from abuse_acoustics.splits.conditions import ALL
 
 FLAGGED, PASSED, INCONCLUSIVE = "flagged", "passed", "inconclusive"
 # A check is about whether the alteration accounts for this share of the margin over chance,
@@ -38,24 +39,19 @@ _COLUMNS = [
 
 
 def write_audit(
-    original: Path,
-    refitted: dict[str, Path],
-    original_fits: list[Path],
-    perturbed_fits: dict[str, list[Path]],
-    clips: list[Clip],
-    resamples: int,
-    table: Path,
+    evaluations: list[Path], fits: list[Path], clips: list[Clip], resamples: int, table: Path
 ) -> None:
-    """`original` and `refitted` are evaluations; the fits are the `all` model's, by seed."""
+    """Both lists start with the audio as it is. The fits are the `all` model's, then by seed."""
     test, left_out = [clip for clip in clips if clip.split == TEST], left_out_ids(clips)
     scored = np.array([clip.id not in left_out for clip in test])
-    sample, before = sample_of(test).where(scored), read_fits(original_fits)[1]
+    sample = sample_of(test).where(scored)
+    before, *perturbed = np.hsplit(read_fits(fits).predicted[scored], 1 + len(PERTURBED))
     flips = {
-        variant: estimate_share(sample, (read_fits(fits)[1] != before)[scored], resamples).interval
-        for variant, fits in perturbed_fits.items()
+        variant: estimate_share(sample, after != before, resamples).interval
+        for variant, after in zip(PERTURBED, perturbed, strict=True)
     }
-    evaluations = {variant: read_evaluation(path) for variant, path in refitted.items()}
-    write_csv(audit_table(read_evaluation(original), evaluations, flips), table)
+    original, *refitted = map(read_evaluation, evaluations)
+    write_csv(audit_table(original, dict(zip(REFITTED, refitted, strict=True)), flips), table)
 
 
 def audit_table(

@@ -8,23 +8,23 @@ import numpy as np
 import pandas as pd
 
 from abuse_acoustics.common.tables import write_csv
-from abuse_acoustics.corpus.clips import TEST, TRAIN, Clip
-from abuse_acoustics.evaluation.cells import Evaluation, Predictions, evaluate
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.evaluation.cells import Evaluation
 from abuse_acoustics.evaluation.columns import (
-    Pair,
     named,
     uar_differences,
     unheard_columns,
     unheard_uar,
 )
-from abuse_acoustics.evaluation.leakage import left_out_ids
-from abuse_acoustics.evaluation.scores import clips_of
+from abuse_acoustics.evaluation.pooling import Outputs, by_condition, evaluated
 from abuse_acoustics.evaluation.summary import Evaluations, Recipes, read_evaluations
-from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.models.classifier import LOGISTIC, Classifier
-from abuse_acoustics.models.conditions import conditions, summary_cells
+from abuse_acoustics.models.fitting import ByLanguage, inputs_of
 from abuse_acoustics.models.model import fit_model
+from abuse_acoustics.splits.split import Split
 
+_MEASURES = ["loudness", "speech", "duration"]
 # A name lists the measures that its baseline reads.
 _PLAIN = {
     "loudness": "Mean loudness",
@@ -39,33 +39,25 @@ BASELINE_TITLES = _PLAIN | {_ADAPTED + name: f"{title} (adapted)" for name, titl
 _PARAMS = {"class_weight": "balanced"}
 
 
-def fit_baselines(egemaps: list[LanguageRows], resamples: int, evaluations: Path) -> None:
-    clips = [clip for language in egemaps for clip in language.clips]
-    measures = pd.concat(measure(part.clips, part.read(), part.names()) for part in egemaps)
-    languages, found = [language.language for language in egemaps], {}
+def fit_baselines(
+    features: list[Path], clips: list[Clip], splits: list[Split], resamples: int, evaluations: Path
+) -> None:
+    """`features` are eGeMAPS's."""
+    matrices, found = Matrices(features), {}
+    measures = measure(clips, matrices.rows([clip.id for clip in clips]), matrices.names)
+    tested = [split for split in splits if split.test]
+    rows = [_rows_of(split, measures, clips) for split in tested]
     for name in BASELINE_TITLES:
-        predictions = {
-            condition.name: predict_baseline(
-                name,
-                measures,
-                clips_of(clips, TRAIN, condition.train),
-                clips_of(clips, TEST, condition.tested),
-                clips_of(clips, TRAIN, condition.tested),
-                condition.tests,
-            )
-            for condition in conditions(languages)
-        }
-        found[name] = evaluate(
-            predictions, summary_cells(languages), left_out_ids(clips), resamples
-        )
+        outputs = [_predict(name, *own) for own in zip(tested, rows, strict=True)]
+        found[name] = evaluated(by_condition(tested, outputs, clips, [0]), clips, resamples)
     evaluations.write_bytes(pickle.dumps(found))
 
 
 def compare_with_baselines(
-    evaluations: dict[Pair, Path], recipes: Recipes, baselines: Path, table: Path
+    evaluations: list[Path], recipes: Recipes, baselines: Path, table: Path
 ) -> None:
     trivial = pickle.loads(baselines.read_bytes())
-    write_csv(baseline_table(read_evaluations(evaluations), recipes, trivial), table)
+    write_csv(baseline_table(read_evaluations(evaluations, recipes), recipes, trivial), table)
 
 
 def measure(clips: Sequence[Clip], egemaps: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
@@ -80,30 +72,23 @@ def measure(clips: Sequence[Clip], egemaps: np.ndarray, names: Sequence[str]) ->
     )
 
 
-def predict_baseline(
-    name: str,
-    measures: pd.DataFrame,
-    train: Sequence[Clip],
-    test: Sequence[Clip],
-    reference: Sequence[Clip],
-    test_sets: Mapping[str, Sequence[str]],
-) -> Predictions:
-    """Clips come ordered by language. `reference` is unlabelled audio of the tested languages."""
-    values = measures[name.removeprefix(_ADAPTED).split("+")].to_numpy()
+def _rows_of(split: Split, measures: pd.DataFrame, clips: Sequence[Clip]) -> list[ByLanguage]:
+    """The measures of the split's train, reference and test clips."""
+    languages = pd.Series([clip.language for clip in clips], measures.index)
+    parts = (measures.loc[list(ids)] for ids in (split.train, split.reference, split.test))
+    return [
+        {name: rows[_MEASURES].to_numpy() for name, rows in part.groupby(languages, sort=False)}
+        for part in parts
+    ]
 
-    def by_language(clips: Sequence[Clip]) -> dict[str, np.ndarray]:
-        rows = values[measures.index.get_indexer([clip.id for clip in clips])]
-        languages = [clip.language for clip in clips]
-        of_row = np.array(languages)
-        return {language: rows[of_row == language] for language in dict.fromkeys(languages)}
 
+def _predict(name: str, split: Split, parts: list[ByLanguage]) -> Outputs:
+    columns = [_MEASURES.index(one) for one in name.removeprefix(_ADAPTED).split("+")]
+    train, reference, test = ({key: rows[:, columns] for key, rows in one.items()} for one in parts)
     scaling = "language" if name.startswith(_ADAPTED) else "train"
-    labels = np.array([clip.abusive for clip in train])
-    model = fit_model(Classifier(LOGISTIC, _PARAMS, scaling), 0, by_language(train), labels)
-    score, predicted = model.predict(
-        model.stacked_inputs(by_language(test), by_language(reference))
-    )
-    return Predictions(train, test, test_sets, [0], score[:, None], predicted[:, None])
+    model = fit_model(Classifier(LOGISTIC, _PARAMS, scaling), 0, train, np.array(split.labels))
+    score, predicted = model.predict(inputs_of(model, test, train | reference))
+    return Outputs(score[:, None], predicted[:, None])
 
 
 def baseline_table(

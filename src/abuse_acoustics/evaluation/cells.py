@@ -9,10 +9,9 @@ import numpy as np
 
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.evaluation.estimates import Estimate, Interval, estimate, mean_of
-from abuse_acoustics.evaluation.leakage import is_heard
 from abuse_acoustics.evaluation.metrics import auc, count
 from abuse_acoustics.evaluation.sample import sample_of
-from abuse_acoustics.models.conditions import ALL, MULTI_TEST, MULTI_TRAIN
+from abuse_acoustics.splits.conditions import ALL, MULTI_TEST, MULTI_TRAIN
 
 CROSS_LANGUAGE = "cross-language"  # the mean of multi-train and multi-test
 _ALL_HEARD = "all test clips of a class are from speakers in train"
@@ -23,8 +22,8 @@ CellName = tuple[str, str]  # condition and test set
 class Predictions(NamedTuple):
     """The fits of one condition. The arrays have a row per test clip and a column per seed."""
 
-    train: Sequence[Clip]
     test: Sequence[Clip]
+    heard: np.ndarray  # whether the fit learnt from the clip's speaker; one column serves all
     test_sets: Mapping[str, Sequence[str]]  # each one's name, and the languages pooled in it
     seeds: Sequence[int]
     score: np.ndarray
@@ -63,6 +62,7 @@ class Evaluation(NamedTuple):
     fits: list[FitScores]
     cells: dict[CellName, Cell]
     means: dict[str, Mean]  # by row of Table 1, and CROSS_LANGUAGE
+    validation_uar: float = np.nan  # on train rows, where the splits hold some out
 
     @property
     def headline(self) -> str:
@@ -137,7 +137,7 @@ def evaluate(
 def _cell_rows(found: Predictions, left_out: AbstractSet[str]) -> Iterator[tuple[str, _Rows]]:
     languages = np.array([clip.language for clip in found.test])
     dropped = np.array([clip.id in left_out for clip in found.test], bool)
-    heard = is_heard(found.test, found.train)
+    heard = found.heard
     for test, pooled in found.test_sets.items():
         part = np.isin(languages, list(pooled))
         yield test, _Rows(part & ~dropped, part & ~dropped & ~heard, part & dropped)

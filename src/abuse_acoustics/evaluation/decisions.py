@@ -11,7 +11,7 @@ from abuse_acoustics.evaluation.leakage import repeats_audio
 from abuse_acoustics.evaluation.metrics import count
 from abuse_acoustics.evaluation.residuals import unit_residuals
 from abuse_acoustics.evaluation.sample import sample_of
-from abuse_acoustics.models.conditions import ALL
+from abuse_acoustics.splits.conditions import ALL
 
 _METRICS = ("uar", "f1", "recall", "false_positive_rate")
 _PREVALENCES = {"precision_at_1": 0.01, "precision_at_10": 0.1}

@@ -1,7 +1,7 @@
 """Tables across models: all scores, their intervals, Table 1, the ranking and paired differences."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from pathlib import Path
 
@@ -20,23 +20,33 @@ from abuse_acoustics.evaluation.columns import (
 from abuse_acoustics.evaluation.estimates import Interval
 from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.features.names import set_title
-from abuse_acoustics.models.titles import OUR_CLASSIFIER, Recipe, classifier_title
+from abuse_acoustics.models.recipe import Recipe
+from abuse_acoustics.models.titles import OUR_CLASSIFIER, classifier_title
 
 Evaluations = Mapping[Pair, Evaluation]
 Recipes = Mapping[Pair, Recipe]
 
 
-def combine_scores(evaluations: dict[Pair, Path], scores: Path, intervals: Path) -> None:
-    models = read_evaluations(evaluations)
-    rows = [named(model) | fit._asdict() for model, found in models.items() for fit in found.fits]
+def combine_scores(
+    evaluations: list[Path], models: list[Pair], scores: Path, intervals: Path
+) -> None:
+    by_model = read_evaluations(evaluations, models)
+    rows = [named(model) | fit._asdict() for model, found in by_model.items() for fit in found.fits]
     write_csv(pd.DataFrame(rows), scores)
-    write_csv(interval_table(models), intervals)
+    write_csv(interval_table(by_model), intervals)
+
+
+def choose_model(evaluations: list[Path], recipes: Recipes, margin: float, table: Path) -> None:
+    """Rank by train rows that each fit did not learn from, so that test rows pick nothing."""
+    models = read_evaluations(evaluations, recipes)
+    uars = {model: found.validation_uar for model, found in models.items()}
+    ranked = enumerate(rank(uars, _widths(recipes), margin), 1)
+    write_csv(pd.DataFrame({"rank": n, **named(one), "uar": uars[one]} for n, one in ranked), table)
 
 
 def rank_models(
-    evaluations: dict[Pair, Path],
+    evaluations: list[Path],
     recipes: Recipes,
-    widths: dict[str, int],
     margin: float,
     notice: str,
     summary: Path,
@@ -44,12 +54,12 @@ def rank_models(
     ranking: Path,
     differences: Path,
 ) -> None:
-    models = read_evaluations(evaluations)
+    models = read_evaluations(evaluations, recipes)
     table = summary_table(models, recipes)
     write_csv(table, summary)
     _write_table_one(table, notice, latex)
     headlines = {model: found.means[found.headline].uar.value for model, found in models.items()}
-    ranked = {model: models[model] for model in rank(headlines, widths, margin)}
+    ranked = {model: models[model] for model in rank(headlines, _widths(recipes), margin)}
     write_csv(ranking_table(ranked, recipes), ranking)
     write_csv(difference_table(ranked), differences)
 
@@ -68,8 +78,12 @@ def rank(uars: Mapping[Pair, float], widths: Mapping[str, int], margin: float) -
     return ranked
 
 
-def read_evaluations(paths: Mapping[Pair, Path]) -> Evaluations:
-    return {model: read_evaluation(path) for model, path in paths.items()}
+def read_evaluations(paths: list[Path], models: Iterable[Pair]) -> Evaluations:
+    return dict(zip(models, map(read_evaluation, paths), strict=True))
+
+
+def _widths(recipes: Recipes) -> dict[str, int]:
+    return {model[0]: recipe.extractor.width for model, recipe in recipes.items()}
 
 
 def interval_table(models: Evaluations) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Feature sets that come as a table of values keyed by file, such as embeddings."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -7,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from abuse_acoustics.common.errors import InputError
-from abuse_acoustics.corpus.clips import Corpus, Finding
+from abuse_acoustics.corpus.clips import Clip, Corpus, Finding
 from abuse_acoustics.corpus.layouts import relative_file
 from abuse_acoustics.corpus.sheets import column_name, read_cells
-from abuse_acoustics.features.blocks import write_block
 
 
 def feature_columns(table: Path) -> list[str]:
@@ -29,9 +29,8 @@ def table_problems(table: Path, corpus: Corpus) -> list[Finding]:
     ]
 
 
-def gather_block(table: Path, root: Path, files: list[str], block: Path) -> None:
-    values = _by_file(table, root)
-    write_block(block, values.loc[files].to_numpy(), list(values.columns))
+def table_rows(table: Path, root: Path, clips: Sequence[Clip]) -> np.ndarray:
+    return _by_file(table, root).loc[[clip.file for clip in clips]].to_numpy()
 
 
 def _by_file(table: Path, root: Path) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The tables of clips and of features that users open."""
 
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,8 @@ import pyarrow as pa
 from abuse_acoustics.common.tables import write_csv, write_parquet
 from abuse_acoustics.corpus.clips import LABELS, Clip
 from abuse_acoustics.evaluation.leakage import LEFT_OUT_NOTE, left_out_ids
-from abuse_acoustics.features.language import LanguageRows
-from abuse_acoustics.features.voicing import is_voiced
+from abuse_acoustics.features.extractors.base import Extractor
+from abuse_acoustics.features.matrix import Matrices
 
 
 def clip_columns(clips: list[Clip]) -> pd.DataFrame:
@@ -23,25 +24,23 @@ def clip_columns(clips: list[Clip]) -> pd.DataFrame:
     )
 
 
-def write_feature_table(language: LanguageRows, table: Path) -> None:
-    described = pa.Table.from_pandas(clip_columns(language.clips))
-    features = list(np.ascontiguousarray(language.read().T))
-    names = [*described.column_names, *language.names()]
-    write_parquet(pa.table([*described.columns, *features], names=names), table)
+def write_feature_table(features: list[Path], clips: list[Clip], table: Path) -> None:
+    matrices, described = Matrices(features), pa.Table.from_pandas(clip_columns(clips))
+    values = list(np.ascontiguousarray(matrices.rows([clip.id for clip in clips]).T))
+    names = [*described.column_names, *matrices.names]
+    write_parquet(pa.table([*described.columns, *values], names=names), table)
 
 
-def write_clip_table(clips: list[Clip], languages: list[LanguageRows], table: Path) -> None:
-    """`languages` tell which clips have no voiced frame."""
-    unvoiced = {
-        clip.file
-        for language in languages
-        for clip, voiced in zip(
-            language.clips, is_voiced(language.read(), language.names()), strict=True
-        )
-        if not voiced
-    }
+def write_clip_table(
+    features: list[Path], clips: list[Clip], extractor: Extractor, table: Path
+) -> None:
+    """The features may tell which clips have no voiced frame."""
+    unvoiced: set[str] = set()
+    for language in Matrices(features).languages(clip for clip in clips if not clip.audio.fault):
+        if (is_voiced := extractor.is_voiced(language.read())) is not None:
+            unvoiced.update(clip.id for clip in compress(language.clips, ~is_voiced))
     frame = clip_columns(clips)
-    frame.insert(1, "status", [_status(clip, clip.file in unvoiced) for clip in clips])
+    frame.insert(1, "status", [_status(clip, clip.id in unvoiced) for clip in clips])
     left_out = left_out_ids(clips)
     frame["note"] = [
         clip.audio.fault or "; ".join([*clip.warnings, *[LEFT_OUT_NOTE] * (clip.id in left_out)])

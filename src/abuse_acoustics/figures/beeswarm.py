@@ -12,16 +12,16 @@ _BINS = 100
 
 
 def draw_beeswarm(
-    shares: list[Path],
-    title: str,
+    shards: list[Path],
     notice: str,
+    class_name: str,
     colormap: str,
     top_features: int,
     dpi: int,
     png: Path,
     pdf: Path,
 ) -> None:
-    values = read_shap(shares)
+    values = read_shap(shards)
     top = np.argsort(-values.mean_abs, kind="stable")[:top_features]
     labels = [drawable(readable(values.names[column])) for column in top]
     shap = values.shap[:, top]
@@ -45,7 +45,7 @@ def draw_beeswarm(
         axes.set_yticks(range(len(top)), labels)
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
-        axes.set(title=title, xlabel="SHAP value (right: towards abusive)")
+        axes.set(title=values.title, xlabel="SHAP value (right: towards abusive)")
         axes.set_ylim(len(top) - 0.4, -0.6)
         bar = figure.colorbar(dots, label="Feature value", aspect=40)
         bar.set_ticks([0, 1], labels=["Low", "High"])

@@ -15,7 +15,7 @@ _LEADER_LINE = {"arrowstyle": "-", "color": "0.7", "linewidth": 0.4, "relpos": (
 
 
 def draw_effect_sizes(
-    tests: Path, notice: str, top_features: int, dpi: int, png: Path, pdf: Path
+    tests: Path, notice: str, class_name: str, top_features: int, dpi: int, png: Path, pdf: Path
 ) -> None:
     cles = read_csv(tests).pivot(index="feature", columns="language", values="cles")
     strongest = (cles.mean(axis="columns") - 0.5).abs().nlargest(top_features).index

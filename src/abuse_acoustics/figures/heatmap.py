@@ -13,7 +13,7 @@ from abuse_acoustics.evaluation.cells import Cell, CellName
 from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, ROUGH_UNDER, Interval
 from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.figures.style import drawable, printed_figure
-from abuse_acoustics.models.conditions import ALL, OTHERS, only, without
+from abuse_acoustics.splits.conditions import ALL, OTHERS, only, without
 
 _CELL_INCHES = 0.52
 _REST = "All others"
@@ -21,7 +21,6 @@ _REST = "All others"
 
 def draw_heatmap(
     evaluation: Path,
-    languages: list[str],
     title: str,
     notice: str,
     colormap: str,
@@ -31,6 +30,7 @@ def draw_heatmap(
     pdf: Path,
 ) -> None:
     cells = read_evaluation(evaluation).cells
+    languages = [test for condition, test in cells if condition == ALL != test]
     layout = heatmap_layout(languages, cells)
     grid = layout.map(lambda name: cells[name].uar if name in cells else Interval(math.nan))
     grid = grid.rename(index=drawable, columns=drawable)

@@ -2,49 +2,50 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from abuse_acoustics.corpus.clips import TEST, TRAIN, Clip
-from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.corpus.record import CorpusRecord
+from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.inference import storage
 from abuse_acoustics.inference.calibration import decision_rule
 from abuse_acoustics.inference.card import Origin, write_card
 from abuse_acoustics.inference.card_scores import evaluate_export
 from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
 from abuse_acoustics.inference.windowing import AudioSettings
-from abuse_acoustics.models.fitting import carry_out
+from abuse_acoustics.models.chosen import read_chosen
 from abuse_acoustics.models.model import Model
 from abuse_acoustics.models.titles import model_title
-from abuse_acoustics.models.training import Training
 
 
 def export_model(
-    name: tuple[str, str],
-    training: Training,
-    languages: list[LanguageRows],
-    smile_set: str | None,
-    sample_rate: int,
+    model: Path,
+    features: list[Path],
+    clips: list[Clip],
+    corpus: CorpusRecord,
     false_positive_rate: float | None,
-    draws: int,
-    corpus: dict[str, Any],
+    resamples: int,
+    class_name: str,
     notice: str,
-    folder: Path,
+    description: Path,
+    weights: Path,
+    card: Path,
 ) -> None:
-    fitted = carry_out(training)
-    train, test = (
-        [clip for language in languages for clip in language.of_split(split)]
-        for split in (TRAIN, TEST)
-    )
-    audio = (
-        AudioSettings(smile_set, sample_rate, *window_lengths(train, test)) if smile_set else None
-    )
-    origin = Origin(model_title(*name), notice, corpus, training.seed, false_positive_rate)
-    exported = calibrated(
-        fitted.model, fitted.train_rows, train, languages[0].names(), audio, origin
-    )
-    write_folder(exported, origin, fitted.train_rows, train, fitted.test_rows, test, draws, folder)
+    """The three outputs lie in one folder, under the names that `inference.folder` gives."""
+    chosen, by_id = read_chosen(model), {clip.id: clip for clip in clips}
+    matrices, extractor = Matrices(features, chosen.name.feature_set), chosen.recipe.extractor
+    sides = chosen.split.train, chosen.split.test
+    train, test = ([by_id[clip] for clip in ids] for ids in sides)
+    train_rows, test_rows = map(matrices.by_language, sides)
+    audio = None
+    if extractor.reads_audio:
+        lengths = window_lengths(train, test)
+        audio = AudioSettings(dict(extractor.settings), extractor.sample_rate, *lengths)
+    title = model_title(*chosen.name)
+    origin = Origin(title, notice, corpus._asdict(), chosen.seed, false_positive_rate, class_name)
+    exported = calibrated(chosen.model, train_rows, train, matrices.names, audio, origin)
+    write_folder(exported, origin, train_rows, train, test_rows, test, resamples, card.parent)
 
 
 def window_lengths(train_clips: list[Clip], test_clips: list[Clip]) -> tuple[float, float]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from abuse_acoustics.features.voicing import is_voiced
 from abuse_acoustics.inference.decision_rule import DecisionRule
 from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.model import Model
@@ -51,7 +50,8 @@ class ExportedModel:
         scores, abusive = self.model.predict(self.model.inputs(rows, reference))
         if self.rule.threshold is not None:
             abusive = scores > self.rule.threshold
-        has_speech = is_voiced(rows, self.names) if self.audio else np.ones(len(rows), bool)
+        is_voiced = self.audio.extractor.is_voiced(rows) if self.audio else None
+        has_speech = np.ones(len(rows), bool) if is_voiced is None else is_voiced
         probability = np.full(len(rows), np.nan)
         if self.rule.platt:
             probability[has_speech] = self.rule.platt.probabilities(scores[has_speech])

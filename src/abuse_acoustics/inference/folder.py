@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from abuse_acoustics.common.errors import InputError
-from abuse_acoustics.runtime.keys import library_version
+from abuse_acoustics.common.versions import library_version
 
 DESCRIPTION, CARD, WEIGHTS = "model.json", "MODEL_CARD.md", "weights.npz"
 # What an estimator's library is called in model.json, and in Python.

@@ -57,7 +57,8 @@ def read(folder: Path, description: dict[str, Any], trust: Collection[str]) -> E
         elif estimator is None:
             estimator = Generic(load_skops((folder / _PARTS).read_bytes(), trust)["estimator"])
         estimator.predict(ranges.centre[None])
-    audio = description["audio"] and AudioSettings(**description["audio"])
+    if audio := description["audio"]:
+        audio = AudioSettings({"opensmile": audio.pop("smile_set")}, **audio)
     model, rule = Model(classifier, scaler, estimator), _rule(**description["calibration"])
     return ExportedModel(model, rule, audio, description["features"], ranges)
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.files import replacing
+from abuse_acoustics.common.versions import library_version, library_versions
 from abuse_acoustics.inference import archive, format_1
 from abuse_acoustics.inference.decision_rule import DecisionRule, Platt
 from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
@@ -32,7 +33,6 @@ from abuse_acoustics.models.estimators import class_named
 from abuse_acoustics.models.estimators.base import Weights
 from abuse_acoustics.models.model import Model
 from abuse_acoustics.models.scaling import Scaler
-from abuse_acoustics.runtime.keys import library_version, library_versions
 
 FORMAT_VERSION = 2
 _DAMAGE = (OSError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)

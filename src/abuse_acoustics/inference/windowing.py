@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from abuse_acoustics.audio.decoding import open_recording
 from abuse_acoustics.audio.samples import resampled
 from abuse_acoustics.common.errors import UnusableAudio
-from abuse_acoustics.features import smile
-from abuse_acoustics.features.sets import SMILE_SETS
+from abuse_acoustics.features.extractors import Extractor, make_extractor
 from abuse_acoustics.runtime.workers import CallFailed, WorkerDied, shared_pool
 
 # A file up to this size goes to one worker. A larger one is decoded here, and all share it.
@@ -21,10 +20,14 @@ _SMALL_BYTES = 2**21
 class AudioSettings(NamedTuple):
     """How a model's training clips became features, and how long they were."""
 
-    smile_set: str
+    features: dict[str, Any]  # as an entry of feature_settings
     sample_rate: int
     window_seconds: float  # the corpus's median clip
     longest_seconds: float  # a recording up to this long is scored whole
+
+    @property
+    def extractor(self) -> Extractor:
+        return make_extractor(self.features, self.sample_rate)
 
 
 class Window(NamedTuple):
@@ -58,11 +61,11 @@ def extract(part: Source | Window, audio: AudioSettings) -> list[Window]:
 def with_features(window: Window, audio: AudioSettings) -> Window:
     if window.values is None:
         return window
-    name, rate = audio.smile_set, audio.sample_rate
-    if fault := SMILE_SETS[name].length_fault(len(window.values) / rate):
+    extractor = audio.extractor
+    if fault := extractor.length_fault(len(window.values) / audio.sample_rate):
         return window._replace(values=None, fault=fault)
     try:
-        return window._replace(values=smile.extract(window.values, rate, [name])[name])
+        return window._replace(values=np.asarray(extractor.extract(window.values), np.float32))
     except UnusableAudio as error:
         return window._replace(values=None, fault=str(error))
 

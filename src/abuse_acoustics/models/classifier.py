@@ -3,7 +3,7 @@
 import pkgutil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from abuse_acoustics.models.cost import FitCost
+from abuse_acoustics.common.cost import Cost
 from abuse_acoustics.models.estimators import registered_for
 
 if TYPE_CHECKING:
@@ -22,9 +22,9 @@ class Classifier(NamedTuple):
     clip: float | None = None
 
     @property
-    def module(self) -> str:
-        """The full dotted name of the module that fits, explains and saves this estimator."""
-        return registered_for(self.estimator).partition(":")[0]
+    def modules(self) -> tuple[str, str]:
+        """The estimator's own module, and ours that fits, explains and saves it."""
+        return self.estimator.rpartition(".")[0], registered_for(self.estimator).partition(":")[0]
 
     @property
     def implementation(self) -> "type[Estimator]":
@@ -38,5 +38,5 @@ class Classifier(NamedTuple):
     def needs_reference(self) -> bool:
         return self.standardize == "language"
 
-    def cost(self, train_rows: int, test_rows: int, width: int) -> FitCost:
+    def cost(self, train_rows: int, test_rows: int, width: int) -> Cost:
         return self.implementation.cost(train_rows, test_rows, width)

@@ -1,38 +1,40 @@
-"""One fit of the grid: train on some languages, and keep each test clip's result."""
+"""One fit of the grid: learn from a split's train clips, and predict its other clips."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from abuse_acoustics.features.blocks import read_blocks
+from abuse_acoustics.features.matrix import Matrices
+from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.model import Model, fit_model
-from abuse_acoustics.models.training import Training
+from abuse_acoustics.splits.split import Split
+
+ByLanguage = dict[str, np.ndarray]
 
 
-class Fitted(NamedTuple):
-    model: Model
-    train_rows: dict[str, np.ndarray]
-    test_rows: dict[str, np.ndarray]
-    test_inputs: np.ndarray
-
-    def centre(self) -> np.ndarray:
-        """The mean training input."""
-        return self.model.stacked_inputs(self.train_rows, self.train_rows).mean(axis=0)
-
-
-def carry_out(training: Training) -> Fitted:
-    rows = read_blocks(training.train)
-    model = fit_model(training.classifier, training.seed, rows, np.array(training.abusive))
-    unseen = {name: path for name, path in training.references.items() if name not in rows}
-    test_rows = read_blocks(training.test)
-    return Fitted(
-        model, rows, test_rows, model.stacked_inputs(test_rows, rows | read_blocks(unseen))
-    )
-
-
-def fit_and_predict(training: Training, predictions: Path) -> None:
-    fitted = carry_out(training)
-    scores, predicted = fitted.model.predict(fitted.test_inputs)
+def fit_and_predict(
+    train: list[Path],
+    test: list[Path],
+    split: Split,
+    classifier: Classifier,
+    seed: int,
+    predictions: Path,
+) -> None:
+    """The predictions are in the order of the split's test ids, then its validation ids."""
+    learnt, predicted = Matrices(train), Matrices(test)
+    rows = learnt.by_language(split.train)
+    model = fit_model(classifier, seed, rows, np.array(split.labels))
+    references = rows | (learnt.by_language(split.reference) if classifier.needs_reference else {})
+    parts = [
+        model.predict(inputs_of(model, predicted.by_language(ids), references))
+        for ids in (split.test, split.validation)
+        if ids
+    ]
+    score, labels = map(np.concatenate, zip(*parts, strict=True))
     with predictions.open("wb") as file:
-        np.savez(file, score=scores, predicted=predicted)
+        np.savez(file, score=score, predicted=labels)
+
+
+def inputs_of(model: Model, rows: ByLanguage, references: ByLanguage) -> np.ndarray:
+    """A language that has no other unlabelled clips is its own reference."""
+    return model.stacked_inputs(rows, rows | references)

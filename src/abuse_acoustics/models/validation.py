@@ -5,10 +5,10 @@ import inspect
 import numpy as np
 
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.text import suggestion
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.importing import estimator_class
 from abuse_acoustics.models.model import new_estimator
-from abuse_acoustics.settings.schema import suggestion
 
 
 def check_classifiers(classifiers: dict[str, Classifier]) -> None:

@@ -10,11 +10,11 @@ from abuse_acoustics.analysis.importance import STATISTICS, describe_features
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import SPLITS, Clip
-from abuse_acoustics.features.language import LanguageRows
+from abuse_acoustics.features.matrix import LanguageRows
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.models.conditions import ALL, only, summary_cells
 from abuse_acoustics.models.titles import PAPER_MODEL, model_title
 from abuse_acoustics.report.results import Results, Row, Table, model_of
+from abuse_acoustics.splits.conditions import ALL, only, summary_cells
 
 # Copies of ADIMA lack a few files.
 _COUNT_TOLERANCE = 0.02
@@ -80,14 +80,18 @@ def _ranges(results: Results, languages: list[str]) -> Table:
 
 def _meaningful(results: Results, languages: list[str]) -> Table:
     counts = [
-        len(results.rows("meaningful", language=name, direction="higher")) for name in languages
+        len(results.rows("meaningful_features", language=name, direction="higher"))
+        for name in languages
     ]
     rows = _ends("Features", counts, "meaningful_per_language", ".0f")
     return Table("Meaningful features per language, here and in the paper", ["", *_BESIDE], rows)
 
 
 def _important(results: Results) -> Table:
-    here, paper = list(results.tables["important"]["feature"]), _paper()["important_features"]
+    here, paper = (
+        list(results.tables["important_features"]["feature"]),
+        _paper()["important_features"],
+    )
     rows = [
         [readable(feature), *("yes" if feature in listed else "no" for listed in (here, paper))]
         for feature in dict.fromkeys([*paper, *here])

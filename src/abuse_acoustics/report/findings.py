@@ -12,10 +12,10 @@ from abuse_acoustics.evaluation.baselines import BASELINE_TITLES
 from abuse_acoustics.evaluation.columns import Pair
 from abuse_acoustics.evaluation.estimates import ROUGH_UNDER
 from abuse_acoustics.evaluation.metrics import CHANCE
-from abuse_acoustics.models.conditions import ALL, MULTI_TEST, MULTI_TRAIN
 from abuse_acoustics.models.titles import OUR_CLASSIFIER, PAPER_MODEL, model_title
 from abuse_acoustics.report.caveats import data_problems, voices
 from abuse_acoustics.report.results import Results, Row, model_of
+from abuse_acoustics.splits.conditions import ALL, MULTI_TEST, MULTI_TRAIN
 
 
 class Answer(NamedTuple):

@@ -13,31 +13,37 @@ from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import Clip, Finding
 from abuse_acoustics.evaluation.columns import Pair
 from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS
-from abuse_acoustics.features.language import LanguageRows
-from abuse_acoustics.models.conditions import ALL
+from abuse_acoustics.models.selection import chosen_rows, selected
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report import sections
 from abuse_acoustics.report.caveats import rank_test_notes
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
 from abuse_acoustics.report.findings import answers, is_over_chance
 from abuse_acoustics.report.results import Results
+from abuse_acoustics.splits.conditions import ALL
 
 
 def write_report(
     record: Path,
+    features: list[Path],
+    selection: list[Path],
+    tables: list[Path],
+    heatmaps: list[Path],
+    figures: list[Path],
     clips: list[Clip],
     overlaps: list[Finding],
-    chosen: Pair,
-    chosen_rows: list[LanguageRows],
-    tables: dict[str, Path],
-    heatmaps: dict[Pair, Path],
-    figures: dict[str, Path],
+    models: list[Pair],
+    named: Pair | None,
     page: Path,
 ) -> None:
-    run = json.loads(record.read_bytes())
-    frames = {name: read_csv(path) for name, path in tables.items()}
+    """Tables and figures go by their files' names. `named` is None with chosen=best."""
+    run, chosen = json.loads(record.read_bytes()), selected(selection) or named
+    assert chosen
+    frames = {path.stem: read_csv(path) for path in tables + selection}
+    languages = chosen_rows(features, selection, [clip for clip in clips if not clip.audio.fault])
+    heatmap_of = dict(zip(models, heatmaps, strict=True))
     results = Results(frames, chosen, overlaps, run["settings"]["chosen"] == "best")
-    agreement = results.rows("agreement")[0]
+    agreement = results.rows("shap_vs_mwu_summary")[0]
     is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     template = environment.from_string((ROOT / "resources/report.html").read_text("utf-8"))
@@ -46,7 +52,7 @@ def write_report(
         settings_text=yaml.safe_dump(
             run["settings"], allow_unicode=True, sort_keys=False, default_flow_style=None
         ),
-        languages=len(chosen_rows),
+        languages=len(languages),
         chosen=model_title(*chosen),
         answers=answers(results),
         corpus_tables=sections.corpus_tables(results, clips),
@@ -54,7 +60,7 @@ def write_report(
         baseline_tables=sections.baseline_tables(results),
         feature_tables=sections.feature_tables(results),
         audit_tables=sections.audit_tables(results),
-        comparison_tables=comparison_tables(results, chosen_rows) if is_comparable else [],
+        comparison_tables=comparison_tables(results, languages) if is_comparable else [],
         agreement=agreement,
         rank_correlation=number(agreement["rank_correlation"]),
         rank_test_notes=rank_test_notes(results, clips, run["settings"]["mann_whitney"]["alpha"]),
@@ -64,8 +70,8 @@ def write_report(
         ),
         any_adapts=results.tables["ranking"]["adapts"].any(),
         fewest_speakers=FEWEST_SPEAKERS,
-        heatmaps={model_title(*model): _embedded(heatmaps[model]) for model in [chosen, *heatmaps]},
-        figures={name: _embedded(path) for name, path in figures.items()},
+        heatmaps={model_title(*model): _embedded(heatmap_of[model]) for model in [chosen, *models]},
+        figures={path.stem: _embedded(path) for path in figures},
     )
     page.write_text(html, "utf-8")
 

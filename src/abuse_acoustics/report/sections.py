@@ -8,9 +8,9 @@ from abuse_acoustics.evaluation.baselines import BASELINE_TITLES
 from abuse_acoustics.evaluation.cells import CROSS_LANGUAGE
 from abuse_acoustics.evaluation.columns import Pair
 from abuse_acoustics.evaluation.leakage import LEFT_OUT_NOTE
-from abuse_acoustics.models.conditions import ALL
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report.results import Results, Row, Table, model_of
+from abuse_acoustics.splits.conditions import ALL
 
 _MOST_FEATURES = 40
 _REFITTED = {
@@ -107,7 +107,7 @@ def feature_tables(results: Results) -> list[Table]:
         [
             language,
             *(
-                str(len(results.rows("meaningful", language=language, direction=way)))
+                str(len(results.rows("meaningful_features", language=language, direction=way)))
                 for way in directions
             ),
         ]
@@ -120,9 +120,10 @@ def feature_tables(results: Results) -> list[Table]:
             counts,
         ),
         _described(
-            "Table 2: features that are higher in every language", results.rows("important")
+            "Table 2: features that are higher in every language",
+            results.rows("important_features"),
         ),
-        _described("Features that are lower in every language", results.rows("lower")),
+        _described("Features that are lower in every language", results.rows("lower_features")),
     ]
 
 

@@ -1,25 +1,18 @@
-"""What a job is expected to cost, what it requests, and what the machine offers."""
+"""What a job requests, and what the machine offers."""
 
 import math
 import resource
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import psutil
 
-# A worker with scikit-learn loaded.
-WORKER_MB = 400
+from abuse_acoustics.common.cost import Cost
+
 # Runs that go over their time are lost, so the request is generous.
 _SPARE_MINUTES, _SLOWEST_NODE = 10, 5
-
-
-class Cost(NamedTuple):
-    """A rough estimate, on one core."""
-
-    seconds: float
-    memory_mb: int
 
 
 def requests(cost: Callable[[Any], Cost]) -> dict[str, Callable[..., int]]:

@@ -1,24 +1,27 @@
 """A study's settings: the user's, laid over the defaults in config/config.yaml."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.errors import InputError
-from abuse_acoustics.features.sets import SMILE_SETS
+from abuse_acoustics.common.text import suggestion
+from abuse_acoustics.features.extractors import make_extractor
+from abuse_acoustics.features.extractors.base import Extractor
+from abuse_acoustics.features.smile.sets import EGEMAPS, SMILE_SETS
 from abuse_acoustics.models.classifier import Classifier
+from abuse_acoustics.models.recipe import Recipe
+from abuse_acoustics.models.selection import ModelName
 from abuse_acoustics.models.titles import PAPER_MODEL
-from abuse_acoustics.settings.schema import suggestion, validated
+from abuse_acoustics.settings.schema import validated
 
 BEST = "best"
-
-
-class ModelName(NamedTuple):
-    feature_set: str
-    classifier: str
+_DEMO_CORPUS = "demo-corpus"
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Settings:
     sample_rate: int
     batch_size: int
     feature_sets: list[str]
-    feature_settings: dict[str, dict[str, str]]
+    feature_settings: dict[str, dict[str, Any]]
     classifiers: list[str]
     classifier_settings: dict[str, dict[str, Any]]
     seeds: list[int]
@@ -46,32 +49,35 @@ class Settings:
     mann_whitney: dict[str, float]
     false_positive_rate: float | None
     figures: dict[str, Any]
+    class_name: str = "abusive"
 
-    @cached_property
-    def smile_sets(self) -> dict[str, str]:
-        """openSMILE's name for each feature set of the grid that it extracts."""
-        return {name: found for name in self.feature_sets if (found := self.smile_set(name))}
+    @property
+    def source(self) -> Path:
+        return Path(os.path.abspath(os.path.expanduser(self.corpus or _DEMO_CORPUS)))
 
-    @cached_property
-    def feature_tables(self) -> dict[str, Path]:
-        tables = {name: self._source(name, "table") for name in self.feature_sets}
-        return {
-            name: Path(table).expanduser().absolute() for name, table in tables.items() if table
-        }
+    @property
+    def models(self) -> list[ModelName]:
+        return [ModelName(*names) for names in product(self.feature_sets, self.classifiers)]
 
-    @cached_property
-    def widths(self) -> dict[str, int]:
-        widths = {name: SMILE_SETS[smile_set].width for name, smile_set in self.smile_sets.items()}
-        for name, table in self.feature_tables.items():
-            # Imported here because pandas costs every other run a second.
-            from abuse_acoustics.features.precomputed import feature_columns
+    @property
+    def candidates(self) -> list[ModelName]:
+        """The models that may turn out to be the chosen one."""
+        return [self.chosen_model] if self.chosen_model else self.models
 
-            widths[name] = len(feature_columns(table))
-        return widths
+    @property
+    def baseline_set(self) -> str:
+        """The feature set that the baselines read, whether the grid has it or not."""
+        names = (name for name in self.feature_sets if self._smile_set(name) == EGEMAPS)
+        return next(names, EGEMAPS)
+
+    @property
+    def voicing_set(self) -> str:
+        """Any of openSMILE's sets shows which clips have no voiced frame."""
+        return next(filter(self._smile_set, self.feature_sets), self.feature_sets[0])
 
     @property
     def chosen_model(self) -> ModelName | None:
-        """The model to explain, or None where the ranking decides."""
+        """The model to explain, or None where the best on train rows is picked."""
         if self.chosen == BEST:
             return None
         if self.chosen != "paper":
@@ -87,11 +93,33 @@ class Settings:
         given["params"] = dict(sorted(given.get("params", {}).items()))
         return Classifier(**given)
 
-    def smile_set(self, feature_set: str) -> str | None:
-        return self._source(feature_set, "opensmile")
+    def recipe(self, feature_set: str, classifier: str) -> Recipe:
+        return Recipe(classifier, self.classifier(classifier), self.extractor(feature_set))
 
-    def _source(self, feature_set: str, kind: str) -> str | None:
-        return self.feature_settings.get(feature_set, {"opensmile": feature_set}).get(kind)
+    def extractor(self, feature_set: str) -> Extractor:
+        """The features of altered audio go by <feature set>@<variant>."""
+        if feature_set not in self._extractors:
+            name, _, variant = feature_set.partition("@")
+            made = self.extractor(name).altered(variant) if variant else self._new_extractor(name)
+            self._extractors[feature_set] = made
+        return self._extractors[feature_set]
+
+    @cached_property
+    def _extractors(self) -> dict[str, Extractor]:
+        return {}
+
+    def _new_extractor(self, name: str) -> Extractor:
+        if name not in self.feature_settings and name not in SMILE_SETS:
+            hint = suggestion(name, [*SMILE_SETS, *self.feature_settings])
+            raise InputError(f"Setting 'feature_sets': unknown feature set '{name}'. {hint}")
+        try:
+            given = self.feature_settings.get(name, {"opensmile": name})
+            return make_extractor(given, self.sample_rate)
+        except InputError as error:
+            raise InputError(f"Setting 'feature_settings.{name}': {error}") from None
+
+    def _smile_set(self, feature_set: str) -> str | None:
+        return self.extractor(feature_set).settings.get("opensmile")
 
 
 def load_settings(config: Mapping[str, Any]) -> Settings:
@@ -120,21 +148,13 @@ def _check_names(settings: Settings) -> None:
         if name not in settings.classifier_settings:
             hint = suggestion(name, settings.classifier_settings)
             raise InputError(f"Setting 'classifiers': unknown classifier '{name}'. {hint}")
-    for name, smile_set in settings.smile_sets.items():
-        if smile_set not in SMILE_SETS:
-            key = "feature_sets" if name == smile_set else f"feature_settings.{name}.opensmile"
-            hint = suggestion(smile_set, [*SMILE_SETS, *settings.feature_settings])
-            raise InputError(f"Setting '{key}': unknown feature set '{smile_set}'. {hint}")
-    for name, table in settings.feature_tables.items():
-        if not table.is_file():
-            raise InputError(f"Setting 'feature_settings.{name}.table': {table} does not exist.")
+    for name in settings.feature_sets:
+        settings.extractor(name)
     for name in settings.classifiers:
         classifier = settings.classifier(name)
         if classifier.clip and classifier.standardize == "none":
             raise InputError(f"Setting 'classifier_settings.{name}.clip' needs 'standardize'.")
-    pairs = [
-        f"{first}/{second}" for first in settings.feature_sets for second in settings.classifiers
-    ]
+    pairs = ["/".join(model) for model in settings.models]
     if settings.chosen not in (choices := ["paper", BEST, *pairs]):
         hint = suggestion(settings.chosen, choices)
         raise InputError(f"Setting 'chosen': '{settings.chosen}' is not in the grid. {hint}")

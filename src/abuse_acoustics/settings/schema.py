@@ -1,8 +1,7 @@
 """Hold typed settings against the schema, reading strings as what the user meant."""
 
-import difflib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +10,7 @@ from jsonschema.exceptions import ValidationError, best_match
 
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.text import suggestion
 
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "null": None, "none": None}
 _TYPE_NAMES = {
@@ -30,12 +30,6 @@ def validated(config: Mapping[str, Any]) -> dict[str, Any]:
     if error := best_match(Draft202012Validator(schema).iter_errors(typed)):
         raise InputError(_explain(error))
     return typed
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    names = sorted(known)
-    close = difflib.get_close_matches(name, names, n=1)
-    return f"Did you mean '{close[0]}'?" if close else f"Known: {', '.join(names)}."
 
 
 def _as_typed(value: Any, schema: Mapping[str, Any]) -> Any:

@@ -60,4 +60,6 @@ class Split:
 
 def _in_order(clips: Iterable[Clip]) -> list[Clip]:
     """The corpus's order, so that no result depends on how a splitter lists its clips."""
-    return sorted(clips, key=lambda clip: (clip.language, clip.file, clip.start or 0, clip.end or 0))
+    return sorted(
+        clips, key=lambda clip: (clip.language, clip.file, clip.start or 0, clip.end or 0)
+    )

@@ -1,7 +1,14 @@
 """Rough costs of the study's jobs, on one core. They order jobs and size cluster requests."""
 
 from abuse_acoustics.common.cost import Cost, table_mb
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.features.extractors.base import Extractor
 from abuse_acoustics.study.plan import Study
+
+
+def extraction_cost(extractors: list[Extractor], clips: list[Clip]) -> Cost:
+    costs = [one.cost([clip.audio.seconds for clip in clips]) for one in extractors]
+    return Cost(sum(cost.seconds for cost in costs), max(cost.memory_mb for cost in costs))
 
 
 def fit_cost(study: Study, feature_set: str, classifier: str, split: str) -> Cost:

@@ -40,7 +40,9 @@ def show_results(study: Study) -> None:
     results = folder.results_folder(study.settings)
     lines = [study.notice, f"Results are in {results}"]
     if len(study.languages) == 1:
-        lines.insert(1, "With one language, the multi-train and multi-test conditions are left out.")
+        lines.insert(
+            1, "With one language, the multi-train and multi-test conditions are left out."
+        )
     if (results / "report.html").exists():
         lines.append(f"Start with {results / 'report.html'}")
     print("\n".join(filter(None, lines)), file=sys.stderr)

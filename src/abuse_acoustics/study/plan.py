@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, cached_property
 from pathlib import Path
 
 import yaml
 
 from abuse_acoustics.common.files import path_safe
-from abuse_acoustics.corpus.clips import Clip, Corpus
+from abuse_acoustics.corpus.clips import Clip, Corpus, corpus_name
+from abuse_acoustics.corpus.record import CorpusRecord
 from abuse_acoustics.runtime.keys import Keyed, code_key, digest, keyed
 from abuse_acoustics.settings.loading import Settings
 from abuse_acoustics.splits import make_splits
-from abuse_acoustics.splits.split import Protocol
+from abuse_acoustics.splits.split import Protocol, Split
 
 Part = tuple[str, str]  # a language, and train or test
 _SYNTHETIC = "Synthetic corpus: this shows the workflow, and says nothing about real speech."
@@ -37,7 +38,15 @@ class Study:
         self.clips = Keyed(corpus.usable, self.all_clips.key)
         # Where things lie decides no result.
         self.root, self.store = Keyed(corpus.root), Keyed(Path(settings.feature_store).expanduser())
+        name, count = corpus_name(corpus.source), len(self.clips.value)
+        self.record = CorpusRecord(name, self.clips.key, count, corpus.is_synthetic)
         self.audio, self.parts_of = cache(self._audio), cache(self._parts_of)
+        self._unreferenced = cache(lambda name: replace(self.splits[name], reference=()))
+
+    def split_for(self, classifier: str, name: str) -> Split:
+        """A fit that reads no reference clips must not depend on them."""
+        needs_reference = self.classifiers[classifier].value.needs_reference
+        return self.splits[name] if needs_reference else self._unreferenced(name)
 
     @cached_property
     def classifiers(self) -> dict[str, Keyed]:

@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from abuse_acoustics.common.cost import WORKER_MB, Cost
 from abuse_acoustics.common.versions import library_version
 from abuse_acoustics.corpus.clips import Clip, Corpus, Finding
 from abuse_acoustics.runtime.keys import digest
-from abuse_acoustics.runtime.resources import WORKER_MB, Cost
 
 # Raise these with any change to what audio/samples.py or audio/variants.py computes.
 SAMPLES_VERSION, VARIANTS_VERSION = 1, 1

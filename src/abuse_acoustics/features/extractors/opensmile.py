@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
+from abuse_acoustics.common.cost import WORKER_MB, Cost
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.text import suggestion
 from abuse_acoustics.features.extractors.base import SAMPLES_VERSION, VARIANTS_VERSION, Extractor
 from abuse_acoustics.features.smile import running
 from abuse_acoustics.features.smile.first_store import first_folders
 from abuse_acoustics.features.smile.sets import SMILE_SETS
-from abuse_acoustics.runtime.resources import WORKER_MB, Cost
 
 # Between them these cover every set; each is zero when no frame has a pitch.
 _PITCH_FEATURES = ("F0semitoneFrom27.5Hz_sma3nz_amean", "F0final_sma_amean", "F0_sma_amean")

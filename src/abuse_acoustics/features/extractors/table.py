@@ -42,7 +42,7 @@ class Table(Extractor):
     def rows(
         self, clips: Sequence[Clip], root: Path, read: Callable[[Extractor], np.ndarray]
     ) -> np.ndarray:
-        return _reader().table_rows(self.path, root, clips)[1]
+        return _reader().table_rows(self.path, root, clips)
 
 
 def _reader() -> ModuleType:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from abuse_acoustics.common.errors import UnusableAudio
-from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS, SMILE_SETS
 from abuse_acoustics.features.smile.config import SOURCE, build_config, sink_name
+from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS, SMILE_SETS
 
 # The one pair whose shared pass is tested to give stock openSMILE's bits.
 _ONE_PASS = (EGEMAPS, COMPARE)
@@ -58,10 +58,11 @@ def _run(samples: np.ndarray, rate: int, sets: tuple[str, ...]) -> list[np.ndarr
 @contextmanager
 def _instance(sets: tuple[str, ...], rate: int) -> Iterator[Any]:
     smile = _binding().OpenSMILE()
-    with tempfile.NamedTemporaryFile(suffix=".conf") as config:
+    with tempfile.TemporaryFile() as config:
         config.write(_config(sets, rate))
-        config.flush()
-        smile.initialize(config.name, options={})
+        config.seek(0)
+        # By descriptor, since openSMILE takes only ASCII paths and TMPDIR may be any.
+        smile.initialize(f"/dev/fd/{config.fileno()}", options={})
     try:
         yield smile
     finally:

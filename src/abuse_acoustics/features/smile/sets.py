@@ -9,11 +9,6 @@ class SmileSet(NamedTuple):
     # Anything shorter than the set's longest analysis frame gives no values.
     shortest_seconds: float = 0.06
 
-    def length_fault(self, seconds: float) -> str:
-        if seconds >= self.shortest_seconds:
-            return ""
-        return f"lasts under {self.shortest_seconds * 1000:.0f} ms, too short to analyse"
-
 
 EGEMAPS, COMPARE = "eGeMAPSv02", "ComParE_2016"
 SMILE_SETS = {

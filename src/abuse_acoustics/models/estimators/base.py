@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from abuse_acoustics.models.cost import FitCost, fit_cost, rows_held
+from abuse_acoustics.common.cost import Cost
+from abuse_acoustics.models.cost import fit_cost, rows_held
 
 # Arrays by name; bytes are a library's own file, and their name is that file's.
 Weights = dict[str, Any]
@@ -44,7 +45,7 @@ class Estimator(ABC):
         return False
 
     @staticmethod
-    def cost(train_rows: int, test_rows: int, width: int) -> FitCost:
+    def cost(train_rows: int, test_rows: int, width: int) -> Cost:
         return fit_cost(0.2 + 1e-5 * train_rows * width, rows_held(train_rows, test_rows), width)
 
     @classmethod

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from abuse_acoustics.models.cost import FitCost, fit_cost, rows_held
+from abuse_acoustics.common.cost import Cost
+from abuse_acoustics.models.cost import fit_cost, rows_held
 from abuse_acoustics.models.estimators.allocation import returning_freed_memory
 from abuse_acoustics.models.estimators.base import Estimator, ExactShap, Weights, draws_no_lots
 
@@ -33,7 +34,7 @@ class BoostedTrees(Estimator):
         return import_path.endswith(".XGBClassifier") and draws_no_lots(params, _HARMLESS, _ONLY_AT)
 
     @staticmethod
-    def cost(train_rows: int, test_rows: int, width: int) -> FitCost:
+    def cost(train_rows: int, test_rows: int, width: int) -> Cost:
         rows = rows_held(train_rows, test_rows)
         histograms = min(rows // _ROWS_PER_NODE, _MOST_NODES) * width * _HISTOGRAM_BYTES
         # It makes no float64 copies, so its rows count half.

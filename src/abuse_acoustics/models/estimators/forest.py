@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from abuse_acoustics.models.cost import FitCost, fit_cost, rows_held
+from abuse_acoustics.common.cost import Cost
+from abuse_acoustics.models.cost import fit_cost, rows_held
 from abuse_acoustics.models.estimators.base import Estimator, TreeShap
 
 _LEAF = -1
@@ -38,7 +39,7 @@ class Forest(Estimator):
     proportions: np.ndarray
 
     @staticmethod
-    def cost(train_rows: int, test_rows: int, width: int) -> FitCost:
+    def cost(train_rows: int, test_rows: int, width: int) -> Cost:
         seconds = 0.1 + 6e-6 * train_rows**1.35 * math.sqrt(width)
         return fit_cost(seconds, rows_held(train_rows, test_rows), width)
 

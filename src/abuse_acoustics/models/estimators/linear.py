@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from abuse_acoustics.models.cost import FitCost, fit_cost, rows_held
+from abuse_acoustics.common.cost import Cost
+from abuse_acoustics.models.cost import fit_cost, rows_held
 from abuse_acoustics.models.estimators.base import Estimator, ExactShap, draws_no_lots, linear_shap
 
 _HARMLESS = {"C", "class_weight", "fit_intercept", "l1_ratio", "max_iter", "penalty", "tol"}
@@ -23,7 +24,7 @@ class Linear(Estimator):
         return draws_no_lots(params, _HARMLESS, _ONLY_AT)
 
     @staticmethod
-    def cost(train_rows: int, test_rows: int, width: int) -> FitCost:
+    def cost(train_rows: int, test_rows: int, width: int) -> Cost:
         return fit_cost(5e-7 * train_rows * width, rows_held(train_rows, test_rows), width)
 
     @classmethod

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from abuse_acoustics.models.cost import FitCost, fit_cost, rows_held
+from abuse_acoustics.common.cost import Cost
+from abuse_acoustics.models.cost import fit_cost, rows_held
 from abuse_acoustics.models.estimators.base import Estimator, draws_no_lots
 
 # With few features libsvm's own kernel fits as fast.
@@ -32,7 +33,7 @@ class SupportVectors(Estimator):
         return draws_no_lots(params, _HARMLESS, {"probability": (False,)})
 
     @staticmethod
-    def cost(train_rows: int, test_rows: int, width: int) -> FitCost:
+    def cost(train_rows: int, test_rows: int, width: int) -> Cost:
         seconds = 3e-7 * train_rows * width + 5e-8 * train_rows**2
         kernel_bytes = 8 * min(train_rows, _MOST_ROWS) ** 2
         return fit_cost(seconds, rows_held(train_rows, test_rows), width, kernel_bytes)

@@ -25,7 +25,8 @@ def by_condition(
     splits: Sequence[Split], outputs: Sequence[Outputs], clips: Sequence[Clip], seeds: Sequence[int]
 ) -> dict[str, Predictions]:
     place = {clip.id: index for index, clip in enumerate(clips)}
-    parts, pools = defaultdict(list), defaultdict(dict[str, tuple[str, ...]])
+    parts = defaultdict(list)
+    pools: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
     for split, found in zip(splits, outputs, strict=True):
         if rows := [place[clip] for clip in split.test]:
             train = (clips[place[clip]] for clip in split.train)

@@ -60,7 +60,7 @@ def _ranges(results: Results, languages: list[str]) -> Table:
     }
     cells = {
         "multilingual": [
-            cell for row, part in summary_cells(languages).items() if row != ALL for cell in part
+            cell for row, part in summary_cells(languages, uars).items() if row != ALL for cell in part
         ],
         "cross_lingual": [
             (only(train), test) for train in languages for test in languages if train != test

@@ -44,7 +44,8 @@ def keep_current(
         if not workflow.is_main_process:
             # Or each member of a group would start Snakemake, and a cold worker, of its own.
             workflow.execution_settings.use_threads = True
-            return build_dag()
+            build_dag()
+            return
         is_real_run = workflow.executor_plugin and not (workflow.dryrun or workflow.touch)
         if is_real_run:
             provenance.lock()

@@ -9,6 +9,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -82,7 +83,7 @@ class Jobs:
 
     def call(self, input: Any, output: Any, params: Any, log: Any) -> None:
         """Call the rule's function with its inputs, parameters and outputs, each by its name."""
-        arguments = {
+        arguments: dict[str, Any] = {
             name: Path(paths) if isinstance(paths, str) else list(map(Path, paths))
             for name, paths in input.items()
             if name != WAITED_FOR
@@ -141,7 +142,7 @@ class Jobs:
             outputs = [
                 strip_wildcard_constraints(one).format(**wildcards, key=key) for one in rule.output
             ]
-            job = Job(key, sum(paths.values(), []), outputs, "key" in rule.wildcard_names)
+            job = Job(key, [*chain(*paths.values())], outputs, "key" in rule.wildcard_names)
             self._by_output |= dict.fromkeys(outputs, job)
             self._by_wildcards[identity] = job
         return self._by_wildcards[identity]

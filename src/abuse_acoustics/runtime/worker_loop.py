@@ -25,11 +25,11 @@ def serve(parent: int) -> None:
     os.dup2(2, 1)  # Libraries print; keep that out of the pipe.
     with suppress(EOFError):
         while True:
-            pickle.dump(_run(*pickle.load(sys.stdin.buffer), terminal), replies)
+            pickle.dump(_run(terminal, *pickle.load(sys.stdin.buffer)), replies)
             replies.flush()
 
 
-def _run(function: str, arguments: dict, log: Path | None, terminal: int) -> tuple[str, Any]:
+def _run(terminal: int, function: str, arguments: dict, log: Path | None) -> tuple[str, Any]:
     try:
         # Redirect the descriptors themselves, so that what C libraries print is logged too.
         with open(log or os.dup(terminal), "ab") as file:

@@ -57,6 +57,7 @@ class Finding(NamedTuple):
     what: str
     remedy: str
     cause: str = ""  # what findings of one kind have in common, where `what` differs
+    shown: int = 5  # how many of its kind a summary lists
 
     def __str__(self) -> str:
         return f"{self.where}: {self.what}. {self.remedy}."

@@ -2,36 +2,63 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import groupby
 
-from abuse_acoustics.corpus.clips import TEST, TRAIN, Clip
+from abuse_acoustics.corpus.clips import TEST, TRAIN, WHOLE, Clip
 
 TEST_SHARE = 0.3
 _CLOSE, _ATTEMPTS = 0.02, 50
 
 
+def groups_of(clips: Sequence[Clip]) -> list[int]:
+    """Number the groups that no split may cut, from 0 in order of appearance.
+
+    Clips are linked by a speaker, a recording or identical audio, also across languages.
+
+    >>> groups_of([Clip(file, "Odia", True, speaker=who) for file, who in ("ax", "by", "bz", "cz")])
+    [0, 1, 1, 1]
+    """
+    parents = list(range(len(clips)))
+
+    def root(index: int) -> int:
+        while parents[index] != index:
+            parents[index] = parents[parents[index]]
+            index = parents[index]
+        return index
+
+    first_with: dict[tuple[str, str], int] = {}
+    for index, clip in enumerate(clips):
+        # Silence is alike everywhere, and would chain all speakers and recordings together.
+        is_pause = clip.audio.is_silent and (clip.speaker or clip.span != WHOLE)
+        audio = "" if is_pause else clip.audio.digest
+        for link in (("speaker", clip.speaker), ("file", clip.file), ("audio", audio)):
+            if link[1]:
+                parents[root(index)] = root(first_with.setdefault(link, index))
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(root(index), len(numbers)) for index in range(len(clips))]
+
+
 def with_fixed_split(clips: list[Clip]) -> list[Clip]:
-    """Split each language 70:30 by label, keeping speakers and identical audio on one side."""
-    unit_of = _units(clips)
+    """Split each language 70:30 by label, keeping each of `groups_of` on one side."""
+    named = list(zip(clips, _group_names(clips), strict=True))
     sides: dict[str, str] = {}
-    for _, of_language in groupby(clips, lambda clip: clip.language):
+    for _, of_language in groupby(named, lambda pair: pair[0].language):
         units: dict[str, Counter[bool]] = defaultdict(Counter)
-        for clip in of_language:
+        for clip, name in of_language:
             if not clip.audio.fault:
-                units[unit_of[clip.file]][clip.abusive] += 1
+                units[name][clip.abusive] += 1
         _place(units, sides)
-    return [clip._replace(split=sides.get(unit_of[clip.file], TRAIN)) for clip in clips]
+    return [clip._replace(split=sides.get(name, TRAIN)) for clip, name in named]
 
 
-def _units(clips: list[Clip]) -> dict[str, str]:
-    """Name the unit that each file moves with: its speaker, or else its audio's first owner."""
-    owners: dict[str, str] = {}
-    units = {}
-    for clip in sorted(clips, key=lambda clip: not clip.speaker):
-        own = clip.speaker or clip.file
-        owner = owners.setdefault(clip.audio.digest or clip.file, own)
-        units[clip.file] = clip.speaker or owner
-    return units
+def _group_names(clips: list[Clip]) -> list[str]:
+    """Each clip's group by its first speaker or file, which clips elsewhere do not change."""
+    groups = groups_of(clips)
+    names: dict[int, str] = {}
+    for clip, group in sorted(zip(clips, groups, strict=True), key=lambda p: not p[0].speaker):
+        names.setdefault(group, clip.speaker or clip.file)
+    return [names[group] for group in groups]
 
 
 def _place(units: dict[str, Counter[bool]], sides: dict[str, str]) -> None:

@@ -100,13 +100,14 @@ class Study:
         path = self.results / f"tables/{name}.csv"
         return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
 
-    def contents(self):
-        """Every result, less the bytes of .skops archives, which hold memory addresses."""
+    def contents(self, outdated=False):
+        """Every result's bytes."""
+        hidden = r"^logs/|(^|/)\." + ("" if outdated else "|^outdated/")
+        files = {str(path.relative_to(self.results)): path for path in self.results.rglob("*")}
         return {
-            str(path.relative_to(self.results)): path.suffix != ".skops" and path.read_bytes()
-            for path in self.results.rglob("*")
-            if path.is_file()
-            and not re.search(r"^logs/|(^|/)\.", str(path.relative_to(self.results)))
+            name: path.read_bytes()
+            for name, path in files.items()
+            if path.is_file() and not re.search(hidden, name)
         }
 
     def differs_from(self, other):
@@ -133,7 +134,7 @@ def job_counts(output):
     counts = {
         rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)
     }
-    without_logs = ("all", "paper", "scores", "features", "audit", "total", "note_change")
+    without_logs = ("all", "paper", "scores", "features", "audit", "total", "clean")
     return {rule: count for rule, count in counts.items() if rule not in without_logs}
 
 

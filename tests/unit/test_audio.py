@@ -14,8 +14,8 @@ from abuse_acoustics.audio.decoding import open_recording
 from abuse_acoustics.audio.inspection import inspect_file
 from abuse_acoustics.audio.samples import resampled, saturate
 from abuse_acoustics.corpus.clips import WHOLE
-from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS
 from abuse_acoustics.features.smile.running import extract
+from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS
 
 from recordings import RATE, encode, voice, write
 

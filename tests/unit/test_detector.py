@@ -12,8 +12,8 @@ from sklearn.naive_bayes import GaussianNB
 
 from abuse_acoustics import Detector, InputError
 from abuse_acoustics.corpus.clips import Audio, Clip
-from abuse_acoustics.features.smile.sets import EGEMAPS
 from abuse_acoustics.features.smile.running import feature_names
+from abuse_acoustics.features.smile.sets import EGEMAPS
 from abuse_acoustics.inference import storage
 from abuse_acoustics.inference.calibration import Calibration, calibrate, held_out_scores
 from abuse_acoustics.inference.recordings import find_recordings

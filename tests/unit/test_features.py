@@ -1,5 +1,6 @@
 """Features are stock openSMILE's, bit for bit."""
 
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,10 @@ from abuse_acoustics.audio.samples import saturate
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import Clip, Corpus
 from abuse_acoustics.features import precomputed
-from abuse_acoustics.features.blocks import read_names
+from abuse_acoustics.features.extractors import make_extractor
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS, SMILE_SETS
 from abuse_acoustics.features.smile.running import extract, feature_names
-from abuse_acoustics.features.voicing import is_voiced
+from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS, SMILE_SETS
 
 from recordings import RATE, voice
 
@@ -55,7 +55,7 @@ def test_the_single_pass_equals_stock(rate, seconds):
 def test_silence_is_finite_and_unvoiced(name):
     shortest = np.zeros(round(RATE * SMILE_SETS[name].shortest_seconds), np.int16)
     rows = np.stack([extract(clip, RATE, [name])[name] for clip in (shortest, speech())])
-    assert is_voiced(rows, feature_names(name)).tolist() == [False, True]
+    assert make_extractor({"opensmile": name}, RATE).is_voiced(rows).tolist() == [False, True]
 
 
 @pytest.mark.parametrize("name", [EGEMAPS, COMPARE])
@@ -63,6 +63,12 @@ def test_readable_names_are_distinct_and_free_of_code(name):
     names = list(map(readable, feature_names(name)))
     assert len(set(names)) == len(names)
     assert not [one for one in names if "_" in one]
+
+
+def test_a_temporary_folder_may_have_any_name(tmp_path, monkeypatch):
+    (tmp_path / "témp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "témp"))
+    assert np.array_equal(extract(speech(), RATE, [EGEMAPS])[EGEMAPS], stock(EGEMAPS, speech()))
 
 
 TABLE = pd.DataFrame({"file": ["./b.wav", "a.wav"], "label": [1, 0], "x": [0.5, 1], "y[0]": [2, 3]})

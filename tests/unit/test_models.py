@@ -11,9 +11,9 @@ from xgboost import XGBClassifier
 
 from abuse_acoustics.models import kernel_svm
 from abuse_acoustics.models.classifier import FOREST, LOGISTIC, SVM, XGBOOST, Classifier
-from abuse_acoustics.splits.conditions import conditions
 from abuse_acoustics.models.model import fit_model
 from abuse_acoustics.settings.loading import load_settings
+from abuse_acoustics.splits.conditions import conditions
 
 DEFAULTS = load_settings({})
 STOCK = {
@@ -93,11 +93,3 @@ def test_adapted_is_blind_to_a_languages_own_scale():
     model = fit_model(DEFAULTS.classifier("adapted"), 0, {"L": train}, abusive)
     moved = model.scores(model.inputs(3 * test + 100, 3 * unlabelled + 100))
     assert moved == pytest.approx(model.scores(model.inputs(test, unlabelled)), abs=1e-4)
-
-
-def test_ten_languages_give_the_papers_conditions():
-    grid = {condition.name: condition for condition in conditions(list("ABCDEFGHIJ"))}
-    assert len(grid) == 21
-    assert grid["only-A"].tests["others"] == grid["without-A"].train == tuple("BCDEFGHIJ")
-    assert grid["without-A"].tests == {"A": ("A",)}
-    assert [condition.name for condition in conditions(["A"])] == ["only-A", "all"]

@@ -36,13 +36,18 @@ class Counting(GaussianNB):
 
 def test_the_default_profile_overrides_no_cluster_setting():
     default = read_yaml("profiles/default/profile.yaml")
-    assert default.keys() == {"force-use-threads", "scheduler", "rerun-incomplete"}
+    assert default.keys() == {
+        "force-use-threads",
+        "scheduler",
+        "rerun-incomplete",
+        "rerun-triggers",
+    }
     for name in ("slurm", "generic"):
         assert not default.keys() & read_yaml(f"profiles/{name}/profile.yaml").keys()
 
 
 def test_jobs_together_stay_within_a_small_machines_memory(study, tmp_path):
-    memory = study.use_own_checkout(tmp_path / "checkout") / "check/memory.py"
+    memory = study.use_own_checkout(tmp_path / "checkout") / "runtime/resources.py"
     memory.write_text(memory.read_text() + "\ndef machine_mb():\n    return 700\n")
     (study.folder / "alone.py").write_text(ALONE)
     study.settings |= {"classifiers": ["alone"], "seeds": [0], "chosen": "paper"}

@@ -92,7 +92,7 @@ def test_a_crash_in_opensmile_names_the_clip(unstarted, tmp_path):
     package = unstarted.use_own_checkout(tmp_path / "checkout")
     frames = ((unstarted.corpus / "SC_audio_Borrith/Abuse_3.wav").stat().st_size - 44) // 2
     crash = f"len(samples) == {frames} and __import__('os').abort(); smile.run()"
-    replace_in(package / "features/smile.py", "smile.run()", crash)
+    replace_in(package / "features/smile/running.py", "smile.run()", crash)
     output = unstarted.run("features", succeeds=False)
     assert "signal 6" in output and "SC_audio_Borrith/Abuse_3.wav" in output
     assert "Traceback" not in output

@@ -31,7 +31,7 @@ def assert_clean(study):
 def test_nothing_a_comment_or_a_reinstall(study, finished, tmp_path):
     assert not study.rerun().jobs
     package = study.use_own_checkout(tmp_path / "checkout")
-    replace_in(package / "features/smile.py", "def extract(", "# A comment.\ndef extract(")
+    replace_in(package / "features/smile/running.py", "def extract(", "# A comment.\ndef extract(")
     replace_in(package / "models/model.py", '"""A fitted', '"""One fitted')
     assert not study.rerun().jobs
     assert study.differs_from(finished) == set()
@@ -43,7 +43,14 @@ def test_a_classifiers_settings_and_a_classifier_added(study):
     work = study.rerun()
     assert work.fits == fits(of=[("rf", 0), ("rf", 1), ("adapted", 0)])
     assert work.jobs.keys() == {
-        *("fit", "score_model", "combine_scores", "rank_models", "compare_with_baselines"),
+        *(
+            "fit",
+            "score_model",
+            "write_predictions",
+            "combine_scores",
+            "rank_models",
+            "compare_with_baselines",
+        ),
         *("draw_heatmap", "record_run", "write_report"),
     }
     assert_clean(study)
@@ -55,7 +62,7 @@ def test_the_explained_classifiers_settings(study):
     }
     work = study.rerun()
     assert work.fits == fits(of=[("lr", 0)])
-    assert {"explain_share", "export_model"} <= work.jobs.keys()
+    assert {"explain_shard", "export_model"} <= work.jobs.keys()
     assert not {"extract_clips", "compare_classes"} & work.jobs.keys()
     assert_clean(study)
 
@@ -63,7 +70,7 @@ def test_the_explained_classifiers_settings(study):
 def test_a_seed_added(study):
     study.settings["seeds"] = [0, 1, 7]
     work = study.rerun()
-    assert work.fits == fits(of=[("rf", 7)]) and "explain_share" not in work.jobs
+    assert work.fits == fits(of=[("rf", 7)]) and "explain_shard" not in work.jobs
     assert_clean(study)
 
 
@@ -138,7 +145,10 @@ def test_opensmiles_version(study, finished, tmp_path):
     ids=["audio", "models", "analysis"],
 )
 def test_the_code_of_a_stage(study, finished, tmp_path, module, old, new, extracted, fitted):
-    replace_in(study.use_own_checkout(tmp_path / "checkout") / module, old, new)
+    package = study.use_own_checkout(tmp_path / "checkout")
+    replace_in(package / module, old, new)
+    if extracted:  # The store outlives the code; test_known_values.py demands this of an edit.
+        replace_in(package / "features/extractors/base.py", "_VERSION = 1, 1", "_VERSION = 2, 1")
     work = study.rerun()
     assert (len(work.extracted), work.fits) == (extracted, fitted)
     assert study.differs_from(finished)

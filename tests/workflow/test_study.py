@@ -111,6 +111,7 @@ def test_the_terminal_shows_progress_and_the_results_say_what_they_are(finished)
 def test_ten_languages_give_the_papers_grid(tmp_path, share_seeds, fits):
     study = Study(tmp_path)
     study.settings = {"corpus": "corpus", "share_seeds": share_seeds, "batch_size": 1}
+    study.settings["classifiers"] = ["lr", "xgboost", "svm", "rf"]
     write_corpus(study.corpus, train_clips=4, test_clips=5)
     jobs = job_counts(study.run("paper", "--dry-run", "--quiet=rules"))
     assert (jobs["fit"], jobs["extract_clips"]) == (fits, 90)
@@ -189,7 +190,7 @@ def test_one_language_without_splits_and_with_bad_clips(study):
     assert clips["split"].drop("broken.wav").value_counts().to_dict() == {"train": 19, "test": 8}
     assert "broken.wav" in (study.results / "report.html").read_text().partition("</header>")[0]
     exported = json.loads((study.results / "model/model.json").read_text())["title"]
-    assert exported.lower().startswith(study.table("ranking")["classifier"][0])
+    assert exported.lower().startswith(study.table("selection")["classifier"][0])
 
 
 def test_a_table_of_values_and_another_opensmile_set_go_through_the_grid(study):

@@ -4,7 +4,11 @@ corpus: null
 results: null
 feature_store: feature-store
 
+columns: {}
+path_pattern: null
 positive_label: null
+negative_label: null
+class_name: abusive
 assign_splits: {}
 skip_unusable: false
 

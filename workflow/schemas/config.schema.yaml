@@ -4,7 +4,7 @@ type: object
 additionalProperties: false
 properties:
   corpus:
-    description: An ADIMA folder or a manifest. Without it, the synthetic demo runs.
+    description: A corpus's folder, or its table of labels. Without it, the synthetic demo runs.
     type: [string, "null"]
   results:
     description: Where results go. By default results/<corpus name>.
@@ -12,11 +12,38 @@ properties:
   feature_store:
     description: Where each clip's features are kept. Studies may share it.
     type: string
-  positive_label:
-    description: The abusive label, where labels are not one of the known pairs.
+  columns:
+    description: The column of each role, a template such as "{talk}_{turn}.wav", or null for none.
+    type: object
+    additionalProperties: false
+    properties:
+      file: {type: string, minLength: 1}
+      label: {type: string, minLength: 1}
+      language: &column {type: [string, "null"]}
+      split: *column
+      speaker: *column
+      start: *column
+      end: *column
+  path_pattern:
+    description: Where paths hold labels, speakers and the like, such as "{label}/{speaker}_*.wav".
     type: [string, "null"]
+  positive_label:
+    description: The label or labels of the class to detect, where they are not a known pair.
+    type: [string, array, "null"]
+    minItems: 1
+    items: {type: string}
+  negative_label:
+    description: The labels of the other class, or rest. Rows in neither class are left out.
+    type: [string, array, "null"]
+    minItems: 1
+    items: {type: string}
+  class_name:
+    description: What the report, the figures and the model card call the positive class.
+    type: string
+    minLength: 1
+    maxLength: 40
   assign_splits:
-    description: What to do with splits other than train and test.
+    description: What each split becomes, where it is not train or test as named.
     type: object
     additionalProperties: {type: string, enum: [train, test, skip]}
   skip_unusable:

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from abuse_acoustics.common.text import counted
 from abuse_acoustics.corpus.clips import SPLITS, Clip, Corpus, Finding
 
+_REST = "'abuse-acoustics check --all' lists the rest."
 
-def overview_rows(clips: list[Clip]) -> list[dict[str, str]]:
+
+def overview_rows(clips: list[Clip], class_name: str = "abusive") -> list[dict[str, str]]:
     """One row per language and split."""
     parts = defaultdict(list)
     for clip in clips:
@@ -16,35 +18,53 @@ def overview_rows(clips: list[Clip]) -> list[dict[str, str]]:
     return [
         {
             "language": language,
-            "split": split,
+            "split": split or "any",
             "clips": f"{len(part):,}",
             "hours": f"{sum(clip.audio.seconds for clip in part) / 3600:.2f}",
-            "abusive": f"{sum(clip.abusive for clip in part) / len(part):.0%}",
+            class_name: f"{sum(clip.abusive for clip in part) / len(part):.0%}",
             "speakers": str(len({clip.speaker for clip in part} - {""}) or "unknown"),
             "formats": _tally(clip.audio.format for clip in part),
             "sample rates": _tally(f"{clip.audio.rate} Hz" for clip in part),
         }
         for language in sorted({language for language, _ in parts})
-        for split in SPLITS
+        for split in (*SPLITS, "")
         if (part := parts.get((language, split)))
     ]
 
 
-def overview_text(corpus: Corpus) -> str:
-    if not (rows := overview_rows(corpus.clips)):
+def overview_text(corpus: Corpus, class_name: str) -> str:
+    if not (rows := overview_rows(corpus.clips, class_name)):
         return ""
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def findings_text(kind: str, findings: list[Finding], most: int | None = None) -> str:
+def understood_text(corpus: Corpus) -> str:
+    return "\n".join(corpus.understood)
+
+
+def findings_text(
+    kind: str, findings: list[Finding], most: int | None = None, lists_all: bool = False
+) -> str:
+    """Findings by cause, for at most `most` causes, each with a count and its first few rows."""
     if not findings:
         return ""
+    by_cause = defaultdict(list)
+    for finding in findings:
+        by_cause[finding.cause or finding.what, finding.remedy].append(finding)
     lines = [f"{counted(len(findings), kind)}:"]
-    lines += [f"- {finding}" for finding in findings[:most]]
-    if most and len(findings) > most:
-        lines.append("- … 'abuse-acoustics check' lists the rest.")
+    for (cause, remedy), same in list(by_cause.items())[:most]:
+        if len(same) == 1:
+            lines.append(f"- {same[0]}")
+            continue
+        shown = same if lists_all else same[: same[0].shown]
+        lines.append(f"- {len(same):,} times, {cause}. {remedy}.")
+        lines += [f"    {one.where}: {one.what}" for one in shown]
+        if len(shown) < len(same):
+            lines.append(f"    … and {len(same) - len(shown):,} more; {_REST}")
+    if most and len(by_cause) > most:
+        lines.append(f"- … {_REST}")
     return "\n".join(lines)
 
 

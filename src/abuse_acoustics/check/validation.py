@@ -1,13 +1,15 @@
 """Check a corpus against the settings, and collect every problem with it."""
 
-from collections import Counter
 from pathlib import Path
 
+from abuse_acoustics.check.coverage import class_problems
 from abuse_acoustics.check.memory import fit_mb
 from abuse_acoustics.check.overlaps import flag_overlaps
 from abuse_acoustics.check.scanning import Scan
-from abuse_acoustics.corpus.clips import LABELS, SPLITS, Audio, Corpus, Finding
+from abuse_acoustics.common.text import counted
+from abuse_acoustics.corpus.clips import BEYOND_THE_END, Audio, Corpus, Finding, Place
 from abuse_acoustics.corpus.labels import read_corpus
+from abuse_acoustics.corpus.names import setting
 from abuse_acoustics.corpus.splits import with_fixed_split
 from abuse_acoustics.features.sets import EGEMAPS, SMILE_SETS
 from abuse_acoustics.settings.loading import Settings
@@ -15,6 +17,8 @@ from abuse_acoustics.settings.loading import Settings
 # Decoding this many files takes seconds; with more, a run reports what it knows first.
 _QUICK_FILES = 2_000
 _SKIP_HINT = "Replace it, remove its row, or set skip_unusable=true"
+_MADE_SPLIT = "Split: none is given, so it is 70:30, with whole speakers and recordings"
+_UNUSABLE_SHOWN = 100  # Each needs a look of its own, unlike rows that share a slip.
 
 
 def check_corpus(
@@ -24,21 +28,39 @@ def check_corpus(
     memory_mb: int | None,
     store: Path | None = None,
     fail_early: bool = False,
+    for_study: bool = True,
 ) -> Corpus:
-    """Read a corpus and inspect its audio. `memory_mb` is None where jobs run elsewhere."""
-    corpus = read_corpus(source, settings.positive_label, settings.assign_splits)
+    """Read a corpus and inspect its audio. `memory_mb` is None where jobs run elsewhere.
+
+    Unless it is `for_study`, it needs neither a split nor both classes, and no split is made.
+    """
+    corpus = read_corpus(
+        source,
+        columns=settings.columns,
+        path_pattern=settings.path_pattern,
+        positive_label=settings.positive_label,
+        negative_label=settings.negative_label,
+        assign_splits=settings.assign_splits,
+        needs_split=for_study,
+    )
+    corpus.notes += [
+        Finding(counted(count, "row"), reason, "Left out")
+        for reason, count in corpus.left_out.items()
+    ]
     if too_large := _memory_problems(corpus, settings, memory_mb):
         corpus.problems += too_large
         return corpus
     corpus.problems += _table_problems(corpus, settings)
-    scan = Scan(corpus.root, [file for file in corpus.rows if file], store, cores)
-    corpus.problems += [_missing(corpus, file) for file in scan.missing]
-    has_split = all(clip.split for clip in corpus.clips)
+    scan = Scan(corpus.root, corpus.rows.values(), store, cores)
+    corpus.problems += [_missing(corpus, place) for place in scan.missing]
+    lacks_split = for_study and not all(clip.split for clip in corpus.clips)
 
     if fail_early and len(scan.new) > _QUICK_FILES:
-        early = corpus.problems + (_class_problems(corpus) if has_split else [])
+        early = list(corpus.problems)
+        if for_study and not lacks_split:
+            early += class_problems(corpus, settings.class_names)
         if not early and not settings.skip_unusable:
-            early = _unusable(corpus, _faults(scan.audio | scan.read_headers(), settings))
+            early = _unusable(corpus, _faults(scan.audio | scan.read_headers(), settings), settings)
         if early:
             corpus.problems = early
             corpus.notes.append(
@@ -48,22 +70,31 @@ def check_corpus(
 
     scan.decode()
     _attach_audio(corpus, scan.audio, settings)
-    if not has_split:
+    if lacks_split:
         corpus.clips = with_fixed_split(corpus.clips)
-    corpus.problems += _class_problems(corpus)
-    corpus.clips = [clip for clip in corpus.clips if clip.file in scan.audio]
+        corpus.understood.append(_MADE_SPLIT)
+    if for_study:
+        corpus.problems += class_problems(corpus, settings.class_names)
+    elif not corpus.usable and not corpus.problems:
+        corpus.problems.append(Finding(source.name, "has no usable clip", "Replace the audio"))
+    corpus.clips = [clip for clip in corpus.clips if clip.id in scan.audio]
     flag_overlaps(corpus)
     return corpus
 
 
 def _attach_audio(corpus: Corpus, audio: dict[str, Audio], settings: Settings) -> None:
     faults = _faults(audio, settings)
-    if settings.skip_unusable:
-        corpus.notes += _unusable(corpus, faults, "It is left out")
-    else:
-        corpus.problems += _unusable(corpus, faults)
-    audio = audio | {file: audio[file]._replace(fault=fault) for file, fault in faults.items()}
-    corpus.clips = [clip._replace(audio=audio.get(clip.file, Audio())) for clip in corpus.clips]
+    findings = corpus.notes if settings.skip_unusable else corpus.problems
+    findings += _unusable(corpus, faults, settings)
+    audio = audio | {name: audio[name]._replace(fault=fault) for name, fault in faults.items()}
+    for index, clip in enumerate(corpus.clips):
+        found, warnings = audio.get(clip.id, Audio()), clip.warnings
+        if found.lost_seconds and not found.fault:
+            lost = f"{found.lost_seconds:.2f} s could not be decoded"
+            where, remedy = corpus.rows[clip.id].where, "The rest is used"
+            corpus.notes.append(Finding(where, f"in {clip.id}, {lost}", remedy, "frames are bad"))
+            warnings += (lost,)
+        corpus.clips[index] = clip._replace(audio=found, warnings=warnings)
 
 
 def _faults(audio: dict[str, Audio], settings: Settings) -> dict[str, str]:
@@ -77,32 +108,25 @@ def _faults(audio: dict[str, Audio], settings: Settings) -> dict[str, str]:
     return faults
 
 
-def _unusable(corpus: Corpus, faults: dict[str, str], remedy: str = _SKIP_HINT) -> list[Finding]:
+def _unusable(corpus: Corpus, faults: dict[str, str], settings: Settings) -> list[Finding]:
+    remedy = "It is left out" if settings.skip_unusable else _SKIP_HINT
+    whole_files = setting("columns", {**settings.columns, "start": None, "end": None})
+    times = "It is left out" if settings.skip_unusable else "Correct its times, which are seconds"
+    times += f". If the clips are already cut, set {whole_files}"
     return [
-        Finding(corpus.rows[file], f"{file} {faults[file]}", remedy)
-        for file in corpus.rows
-        if file in faults
-    ]
-
-
-def _missing(corpus: Corpus, file: str) -> Finding:
-    remedy = f"Correct the path (it starts from {corpus.root}), or remove the row"
-    return Finding(corpus.rows[file], f"{file} is missing", remedy)
-
-
-def _class_problems(corpus: Corpus) -> list[Finding]:
-    counts = Counter((clip.language, clip.split, clip.abusive) for clip in corpus.usable)
-    return [
-        Finding(
-            language,
-            f"no usable {split} clip is {'abusive' if abusive else 'non-abusive'} ({label})",
-            "Add some, correct the language's spelling, or remove it",
+        Finding(place.where, f"{name} {faults[name]}", times, f"a segment {BEYOND_THE_END}")
+        if faults[name].startswith(BEYOND_THE_END)
+        else Finding(
+            place.where, f"{name} {faults[name]}", remedy, "a clip is unusable", _UNUSABLE_SHOWN
         )
-        for language in sorted({clip.language for clip in corpus.clips})
-        for split in SPLITS
-        for abusive, label in LABELS.items()
-        if not counts[language, split, abusive]
+        for name, place in corpus.rows.items()
+        if name in faults
     ]
+
+
+def _missing(corpus: Corpus, place: Place) -> Finding:
+    remedy = f"Correct the path (it starts from {corpus.root}), or remove the row"
+    return Finding(place.where, f"{place.file} is missing", remedy, "an audio file is missing")
 
 
 def _memory_problems(corpus: Corpus, settings: Settings, memory_mb: int | None) -> list[Finding]:

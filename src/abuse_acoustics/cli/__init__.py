@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("run", help="run the study; takes Snakemake's arguments")
 
     check = commands.add_parser("check", help="describe a corpus and list its problems")
-    check.add_argument("corpus", type=Path, help="a manifest, or a folder in ADIMA's layout")
+    check.add_argument("corpus", type=Path, help="a corpus's folder, or its table of labels")
     check.add_argument(
         "--config",
         nargs="+",
@@ -50,6 +50,9 @@ def _parser() -> argparse.ArgumentParser:
         help="settings, as for a run",
     )
     check.add_argument("--configfile", type=Path, help="a YAML file of settings")
+    check.add_argument(
+        "--all", dest="lists_all", action="store_true", help="list every row of each problem"
+    )
 
     score = commands.add_parser("score", help="score recordings with a study's model")
     score.add_argument("model", type=Path, help="a study's model/ folder")

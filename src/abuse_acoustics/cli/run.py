@@ -14,6 +14,8 @@ def main(arguments: list[str]) -> int:
     cache = Path(".snakemake/cache").absolute()
     os.environ.setdefault("XDG_CACHE_HOME", str(cache))
     os.environ.setdefault("MPLCONFIGDIR", str(cache / "matplotlib"))
+    # Or a select.py in this folder would stand in for Python's own, here and in cluster jobs.
+    os.environ["PYTHONSAFEPATH"] = "1"
     bundled = [
         "--snakefile",
         ROOT / "workflow/Snakefile",

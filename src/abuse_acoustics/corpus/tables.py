@@ -43,13 +43,13 @@ def read_tables(
         except (InputError, OSError) as error:
             # The other tables are still worth checking.
             errors.append(Finding(table.name, str(error).rstrip("."), "Fix this table"))
+            corpus.faulty[table.given.get("language", ""), "", None] += 0  # No one knows how many.
             continue
         finder.resolve(found, table.folder, may_search=not table.is_fixed)
         rows += found
     if errors and not rows:
         raise InputError(f"{errors[0].what}.")
     corpus.problems += errors
-    corpus.faulty.update({("", "", None): 0} if errors else {})
     if finder.found_in:
         places = (f"{name or '.'}/ ({count:,})" for name, count in finder.found_in.items())
         corpus.understood.append(f"Audio found in: {listed(places)}")

@@ -28,7 +28,11 @@ class Settings:
     corpus: str | None
     results: str | None
     feature_store: str
-    positive_label: str | None
+    columns: dict[str, str | None]
+    path_pattern: str | None
+    positive_label: str | list[str] | None
+    negative_label: str | list[str] | None
+    class_name: str
     assign_splits: dict[str, str]
     skip_unusable: bool
     sample_rate: int
@@ -46,6 +50,11 @@ class Settings:
     mann_whitney: dict[str, float]
     false_positive_rate: float | None
     figures: dict[str, Any]
+
+    @property
+    def class_names(self) -> dict[bool, str]:
+        """What people read for the positive class and for the other."""
+        return {True: self.class_name, False: f"non-{self.class_name}"}
 
     @cached_property
     def smile_sets(self) -> dict[str, str]:

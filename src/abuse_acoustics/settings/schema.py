@@ -4,6 +4,7 @@ import difflib
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from jsonschema import Draft202012Validator
@@ -24,8 +25,13 @@ _TYPE_NAMES = {
 }
 
 
+@cache
+def settings_schema() -> dict[str, Any]:
+    return read_yaml("workflow/schemas/config.schema.yaml")
+
+
 def validated(config: Mapping[str, Any]) -> dict[str, Any]:
-    schema = read_yaml("workflow/schemas/config.schema.yaml")
+    schema = settings_schema()
     typed = _as_typed(config, schema)
     if error := best_match(Draft202012Validator(schema).iter_errors(typed)):
         raise InputError(_explain(error))
@@ -40,7 +46,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 def _as_typed(value: Any, schema: Mapping[str, Any]) -> Any:
     """--config hands nested values over as strings, and top-level text as numbers."""
-    kinds = _kinds(schema)
+    kinds = kinds_of(schema)
     if isinstance(value, Mapping):
         rest = schema.get("additionalProperties") or {}
         properties = schema.get("properties", {})
@@ -51,7 +57,7 @@ def _as_typed(value: Any, schema: Mapping[str, Any]) -> Any:
         }
     if isinstance(value, list | tuple):
         return [_as_typed(item, schema.get("items", {})) for item in value]
-    if "array" in kinds and value is not None:
+    if "array" in kinds and "string" not in kinds and value is not None:
         return _as_typed([part.strip() for part in str(value).split(",")], schema)
     if "string" in kinds:
         return None if value in (None, "null") else str(value)
@@ -70,7 +76,7 @@ def _literal(value: Any) -> Any:
     return _WORDS.get(value.lower(), value)
 
 
-def _kinds(schema: Mapping[str, Any]) -> list[str]:
+def kinds_of(schema: Mapping[str, Any]) -> list[str]:
     kinds = schema.get("type", [])
     return [kinds] if isinstance(kinds, str) else kinds
 
@@ -84,6 +90,6 @@ def _explain(error: ValidationError) -> str:
         unknown = next(key for key in error.instance if key not in known)
         return f"Unknown setting '{'.'.join([*path, unknown])}'. {suggestion(unknown, known)}"
     if error.validator == "type":
-        wanted = " or ".join(_TYPE_NAMES[kind] for kind in _kinds(error.schema))
+        wanted = " or ".join(_TYPE_NAMES[kind] for kind in kinds_of(error.schema))
         return f"Setting '{'.'.join(path)}' must be {wanted}, not {error.instance!r}."
     return f"Setting '{'.'.join(path)}': {error.message}."

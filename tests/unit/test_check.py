@@ -47,17 +47,18 @@ def test_every_problem_is_listed_at_once(tmp_path):
     write(tmp_path / "lone.wav", voice(1))
     shutil.copy(tmp_path / "train-Yes.wav", tmp_path / "twin.wav")
     files = ["absent.wav", "empty.wav", "short.wav", "http://127.0.0.1:9/a.wav"]
-    rows += [[file, "Hindi", "No", "train", ""] for file in files]
+    rows += [[file, "Hindi", "No", "train", "x"] for file in files]
     rows += [
         ["twin.wav", "Hindi", "No", "test", "train-No"],
-        ["lone.wav", "Odia", "Yes", "train", ""],
+        ["lone.wav", "Odia", "Yes", "train", "y"],
     ]
     table = write_table(tmp_path / "m.csv", rows)
     status, output = check(table)
     assert status == 1
     for expected in (
         "row 6: absent.wav is missing. Correct the path",
-        "row 7: empty.wav is empty. Replace it",
+        "3 times, a clip is unusable. Replace it",
+        "row 7: empty.wav is empty",
         "row 8: short.wav lasts under 60 ms",
         "row 9: http://127.0.0.1:9/a.wav is a URL",
         "train-Yes.wav, twin.wav: identical audio in train and test, with both labels",
@@ -66,10 +67,7 @@ def test_every_problem_is_listed_at_once(tmp_path):
         "Odia: no usable test clip is abusive",
     ):
         assert expected in output
-    assert (
-        "row 7: empty.wav is empty. It is left out"
-        in check(table, "--config", "skip_unusable=true")[1]
-    )
+    assert "unusable. It is left out" in check(table, "--config", "skip_unusable=true")[1]
 
 
 def test_a_run_on_adimas_counts_reports_a_missing_file_before_it_opens_any_audio(tmp_path):
@@ -98,7 +96,7 @@ def test_a_clip_over_30_minutes_is_refused_in_little_memory(tmp_path, name):
         for _ in range(31):
             file.write(np.zeros(60 * 8_000, np.int16))
     table = write_table(
-        tmp_path / "m.csv", [*smallest_corpus(tmp_path), [name, "Hindi", "No", "test", ""]]
+        tmp_path / "m.csv", [*smallest_corpus(tmp_path), [name, "Hindi", "No", "test", "x"]]
     )
     status, output = check(table, "--cores=1", preexec_fn=with_capped_memory)
     assert status == 1 and f"{name} is longer than 30 minutes" in output

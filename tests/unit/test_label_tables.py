@@ -70,7 +70,10 @@ def read(tmp_path, content, **settings):
 @pytest.mark.parametrize("form", FORMS)
 def test_a_saved_table_gives_the_clean_clips(tmp_path, form):
     corpus = read(tmp_path, FORMS[form])
-    assert (corpus.clips, corpus.problems) == (CLIPS, [])
+    assert ([clip._replace(other_columns=()) for clip in corpus.clips], corpus.problems) == (
+        CLIPS,
+        [],
+    )
 
 
 def test_absolute_paths(tmp_path):
@@ -106,7 +109,9 @@ def test_spellings_of_a_language_are_one_language(tmp_path):
 def test_another_pair_of_labels_is_never_guessed(tmp_path):
     table = relabelled("angry", "calm")
     assert ["positive_label" in str(one) for one in read(tmp_path, table).problems] == [True] * 4
-    assert read(tmp_path, table, positive_label="Angry").clips == CLIPS
+    assert read(tmp_path, table, positive_label="Angry").clips == [
+        clip._replace(original_class="angry" if clip.abusive else "calm") for clip in CLIPS
+    ]
     flipped = read(tmp_path, table, positive_label="calm").clips
     assert [clip.abusive for clip in flipped] == [not clip.abusive for clip in CLIPS]
     with pytest.raises(InputError, match="'angry', 'calm'"):
@@ -122,23 +127,26 @@ def test_other_splits_name_the_setting_that_assigns_them(tmp_path):
 
 def test_every_problem_is_listed_with_its_row(tmp_path):
     bad = {
-        "the label is empty": ["1.wav", "Hindi", "", "train", ""],
-        "unknown label 'maybe'": ["2.wav", "Hindi", "maybe", "train", ""],
+        "the label is empty": ["1.wav", "Hindi", "", "train", "s"],
+        "the speaker is empty": ["0.wav", "Hindi", "No", "train", ""],
+        "unknown label 'maybe'": ["2.wav", "Hindi", "maybe", "train", "s"],
         "has two labels": [*ROWS[0][:2], "No", *ROWS[0][3:]],
         "is in both splits": [*ROWS[1][:3], "train", ROWS[1][4]],
-        "'All' names a test set": ["3.wav", "All", "No", "train", ""],
-        "'others' names a test set": ["4.wav", "others", "No", "train", ""],
+        "'All' names a test set": ["3.wav", "All", "No", "train", "s"],
+        "'others' names a test set": ["4.wav", "others", "No", "train", "s"],
         "more cells than the header": ["5", "6.wav", "Hindi", "No", "train", "s"],
     }
     problems = read(tmp_path, table_text([*ROWS, *bad.values()])).problems
-    assert [problem.where for problem in problems] == [f"labels.csv row {n}" for n in range(6, 13)]
+    assert [problem.where for problem in problems] == [f"labels.csv row {n}" for n in range(6, 14)]
     assert all(what in problem.what for what, problem in zip(bad, problems, strict=True))
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("file,tongue,label\n1.wav,Hindi,Yes\n", "lacks the column 'language'.*'tongue'"),
+        ("file,mood\n1.wav,Yes\n", "lacks the column 'label'.*'mood'"),
+        ('file,text,label\n1.wav,"So,Yes\n2.wav,it is",No\n', "row 2: a quotation mark"),
+        ("file,label,start\n1.wav,Yes,0\n", "none for 'end'.*start: null"),
         ("file,language,label\n", "holds no labels"),
         ("", "lacks the column"),
         ("file,language,label,Label\n1.wav,Hindi,Yes,No\n", "two columns named 'label'"),

@@ -1,5 +1,8 @@
 """Settings mean what was typed, and a slip is named at once."""
 
+import subprocess
+import sys
+
 import pytest
 import yaml
 
@@ -8,6 +11,9 @@ from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.validation import check_classifiers
 from abuse_acoustics.settings.loading import load_settings
+from abuse_acoustics.settings.typed import given_settings
+
+from studies import command
 
 
 def typed(text):
@@ -48,6 +54,7 @@ def test_another_estimator_inherits_nothing():
         ("figures: {dip: 1}", "'figures.dip'"),
         ("seeds: [a]", "'seeds' must be a whole number"),
         ("skip_unusable: perhaps", "'skip_unusable' must be true or false"),
+        ("columns: {lable: x}", "'columns.lable'. Did you mean 'label'"),
         ("batch_size: 0", "'batch_size'"),
         ("classifiers: [forest]", "'classifiers': unknown classifier 'forest'"),
         ("feature_sets: [egemap]", "'feature_sets'.*Did you mean 'egemaps'"),
@@ -67,6 +74,54 @@ def test_another_estimator_inherits_nothing():
 def test_a_slip_names_its_key(text, message):
     with pytest.raises(InputError, match=message):
         typed(text)
+
+
+TEXTS = {
+    "results": "2024_01",
+    "corpus": "1.10",
+    "feature_store": "007",
+    "class_name": "True",
+    "path_pattern": "{label}",
+}
+
+
+def test_text_on_the_command_line_stays_text():
+    pairs = [*map("=".join, TEXTS.items()), "positive_label=[01, yes]", "negative_label=a: b"]
+    settings = load_settings(given_settings(pairs, []))
+    assert {key: getattr(settings, key) for key in TEXTS} == TEXTS
+    assert (settings.positive_label, settings.negative_label) == (["01", "yes"], "a: b")
+
+
+def test_text_in_a_file_stays_text(tmp_path):
+    (file := tmp_path / "settings.yaml").write_text(
+        "{results: 2024_01, positive_label: [yes, 010], columns: {label: 1.10, speaker: ~},"
+        " classifier_settings: {rf: {params: {max_features: 1.0}}}}"
+    )
+    settings = load_settings(given_settings([], [file]))
+    assert (settings.results, settings.positive_label) == ("2024_01", ["yes", "010"])
+    assert settings.columns == {"label": "1.10", "speaker": None}
+    assert repr(settings.classifier("rf").params) == "{'max_features': 1.0}"
+
+
+def test_text_is_got_back_from_snakemake(tmp_path):
+    (tmp_path / "settings.yaml").write_text("positive_label: no\nresults: other")
+    (tmp_path / "Snakefile").write_text(
+        "from abuse_acoustics.settings.typed import with_typed_text\n"
+        "given = workflow.config_settings\n"
+        "print(with_typed_text(config, given.config_args, given.configfiles))\n"
+    )
+    arguments = ["-n", "--configfile", "settings.yaml", "--config", *map("=".join, TEXTS.items())]
+    done = subprocess.run(
+        [sys.executable, "-m", "snakemake", *arguments], cwd=tmp_path, capture_output=True
+    )
+    assert yaml.safe_load(done.stdout.splitlines()[0]) == TEXTS | {"positive_label": "no"}
+
+
+def test_a_module_in_the_working_folder_does_not_replace_pythons(tmp_path):
+    for name in ("select", "random", "json"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('the wrong module')")
+    done = command("run", "--version", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_every_setting_is_documented():

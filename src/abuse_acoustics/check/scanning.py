@@ -83,7 +83,7 @@ class Scan:
                 try:
                     by_file = future.result()
                 except WorkerDied:
-                    by_file = [_inspect_alone(*file, decode) for file in call["files"]]
+                    by_file = [_inspect_alone(path, spans, decode) for path, spans in call["files"]]
                 found += [audio for of_file in by_file for audio in of_file]
                 bar.update(sum(map(len, by_file)))
         return dict(zip(names, found, strict=True))

@@ -52,7 +52,9 @@ def check_corpus(
         return corpus
     corpus.problems += _table_problems(corpus, settings)
     scan = Scan(corpus.root, corpus.rows.values(), store, cores)
-    corpus.problems += [_missing(corpus, place) for place in scan.missing]
+    corpus.problems += [
+        _missing(corpus, place, not (scan.audio or scan.new)) for place in scan.missing
+    ]
     lacks_split = for_study and not all(clip.split for clip in corpus.clips)
 
     if fail_early and len(scan.new) > _QUICK_FILES:
@@ -124,8 +126,11 @@ def _unusable(corpus: Corpus, faults: dict[str, str], settings: Settings) -> lis
     ]
 
 
-def _missing(corpus: Corpus, place: Place) -> Finding:
+def _missing(corpus: Corpus, place: Place, is_nothing_found: bool) -> Finding:
     remedy = f"Correct the path (it starts from {corpus.root}), or remove the row"
+    if is_nothing_found:
+        folder = setting("columns", {"file": "../FOLDER/{COLUMN}"})
+        remedy += f". If all the audio is elsewhere, give the folder above both, or set {folder}"
     return Finding(place.where, f"{place.file} is missing", remedy, "an audio file is missing")
 
 

@@ -63,9 +63,10 @@ def sort_labels(typed: Iterable[str], positive_label: Labels, negative_label: La
         negative = others[:1]
     if both := [label for label in positive if label in negative]:
         raise InputError(f"'{both[0]}' is in both positive_label and negative_label. Keep one.")
+    names = [spellings[label] for label in others]
     remedy = (
-        f"Correct it, or say which of {found} are the other class: negative_label=rest, or "
-        f"a list such as {setting('negative_label', spellings[others[0]] if others else 'LABEL')}"
+        f"Correct it, or say which labels are the other class: negative_label=rest, or "
+        f"{setting('negative_label', f'[{listed(names[:10])}]')} less those to leave out"
     )
     classes = dict.fromkeys(positive, True) | dict.fromkeys(negative, False)
     return Classes(classes, spellings, counts, bool(negative_label) and not takes_rest, remedy)

@@ -34,7 +34,7 @@ Chosen = Mapping[str, str | None]  # role -> a column, a template of columns, or
 
 class Column(NamedTuple):
     name: str
-    index: int | None  # None for a template
+    place: int | None  # None for a template
     read: Callable[[Sequence[str]], str]
 
 
@@ -59,8 +59,11 @@ def role_finder(chosen: Chosen) -> Callable[[str], str | None]:
 
 def locate(table: str, header: list[str], chosen: Chosen) -> dict[str, Column]:
     """The column of each role that has one."""
+    turned_off = [not chosen[role] for role in ("start", "end") if role in chosen]
+    if turned_off == [True]:  # One null is enough to turn segments off.
+        chosen = {**chosen, "start": None, "end": None}
     columns = {role: _chosen(table, header, role, typed) for role, typed in chosen.items() if typed}
-    taken = {column.index for column in columns.values()}
+    taken = {column.place for column in columns.values()}
     free = {plain(cell) for index, cell in enumerate(header) if index not in taken}
     for role, names in USUAL_NAMES.items():
         if role not in chosen and (name := next((n for n in names if n in free), None)):

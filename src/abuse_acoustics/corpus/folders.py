@@ -90,7 +90,7 @@ def add_path_fields(
         if role != "file" and (not typed or names_a_field(typed, pattern))
     }
     columns = locate("The path_pattern", pattern.fields, chosen | {"file": None})
-    used = {column.index for column in columns.values()}
+    used = {column.place for column in columns.values()}
     others = [(index, name) for index, name in enumerate(pattern.fields) if index not in used]
     example = None
     for row in rows:

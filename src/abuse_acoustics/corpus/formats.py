@@ -11,6 +11,7 @@ from abuse_acoustics.corpus.delimited import DELIMITERS, Delimited, read_text
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 RECORDS = {".parquet", ".jsonl", ".ndjson", ".json"}  # these name their columns themselves
+# In a folder, a .json file is seldom a table.
 TABLE_SUFFIXES = {".csv", ".tsv", *WORKBOOKS, *RECORDS} - {".json"}
 
 Grid = Iterable[Sequence[object]]  # can be gone through more than once
@@ -49,7 +50,8 @@ class _Sheet:
 
     def __iter__(self) -> Iterator[Sequence[object]]:
         held: dict[int, tuple[int, object]] = {}
-        for number, cells in enumerate(self._sheet.iter_rows(preserve_errors=True)):
+        rows: Iterator[Sequence[object]] = self._sheet.iter_rows(preserve_errors=True)
+        for number, cells in enumerate(rows):
             row: list[object] = list(cells)
             if any(cell != "" for cell in row):
                 for column, (bottom, value) in held.items():

@@ -162,13 +162,14 @@ def _refuse_two_layouts(
 
 
 def _languages_of(paths: list[PurePosixPath]) -> dict[PurePosixPath, str]:
-    """What tells tables of one split apart: a folder, or the word before the split's name."""
+    """What tells tables of one split apart: a folder, or the rest of their names."""
     if len({_split_of(path) for path in paths}) == len(paths):
         return {}
     words = {}
     for path in paths:
-        before = re.split(f"(?i){_split_of(path)}", path.stem)[0] if split_words(path.stem) else ""
-        parts = [*path.parts[:-1], before.strip("_-. ")]
+        split = "".join(split_words(path.stem))
+        parts = [*path.parts[:-1], *re.split(f"(?i){split}", path.stem)] if split else path.parts
+        parts = [part.strip("_-. ") for part in parts]
         words[path] = [part for part in parts if part and fold(part) not in USUAL_SPLITS]
     shared = set.intersection(*map(set, words.values()))
     return {path: "/".join(w for w in own if w not in shared) for path, own in words.items()}

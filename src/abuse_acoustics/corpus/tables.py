@@ -108,7 +108,7 @@ def _report_no_speakers(
 
 
 def _other_columns(header: list[str], columns: dict[str, Column]) -> list[tuple[int, str]]:
-    used = {column.index for column in columns.values()}
+    used = {column.place for column in columns.values()}
     seen: Counter[str] = Counter()
     others = []
     for index, name in enumerate(header):

@@ -16,7 +16,7 @@ from abuse_acoustics.settings.schema import kinds_of, settings_schema
 def given_settings(pairs: Iterable[str], files: Iterable[Path]) -> dict[str, Any]:
     """Read what --config and --configfile were given."""
     pairs, files = list(pairs), list(files)
-    config = reduce(merged, [*(_read(file, yaml.SafeLoader) for file in files), _typed(pairs)], {})
+    config = _laid_over(*(_read(file, yaml.SafeLoader) for file in files), _typed(pairs))
     return with_typed_text(config, pairs, files)
 
 
@@ -25,14 +25,18 @@ def with_typed_text(
 ) -> dict[str, Any]:
     """Put back into Snakemake's `config` the text that it took for something else."""
     from_pairs = _typed(pairs)
-    typed = reduce(merged, [*(_read(file, yaml.BaseLoader) for file in files), from_pairs], {})
+    typed = _laid_over(*(_read(file, yaml.BaseLoader) for file in files), from_pairs)
     restored = _restored(config, typed, settings_schema())
-    return restored | {key: text for key, text in from_pairs.items() if _is_text(key)}
+    return restored | {key: text for key, text in from_pairs.items() if "string" in _kinds(key)}
 
 
 def _typed(pairs: Iterable[str]) -> dict[str, Any]:
     split = (pair.partition("=") for pair in pairs)
-    return reduce(merged, ({key: _value(key, text)} for key, _, text in split), {})
+    return _laid_over(*({key: _value(key, text)} for key, _, text in split))
+
+
+def _laid_over(*layers: dict[str, Any]) -> dict[str, Any]:
+    return reduce(merged, layers, {})
 
 
 def _value(key: str, text: str) -> Any:
@@ -52,10 +56,6 @@ def _value(key: str, text: str) -> Any:
 
 def _kinds(key: str) -> list[str]:
     return kinds_of(settings_schema()["properties"].get(key, {}))
-
-
-def _is_text(key: str) -> bool:
-    return "string" in _kinds(key)
 
 
 def _read(file: Path, loader: type[yaml.BaseLoader | yaml.SafeLoader]) -> dict[str, Any]:

@@ -59,7 +59,7 @@ rule write_feature_table:
     resources:
         **requests(lambda w: table_cost(study, w.feature_set, seconds=0.2)),
     params:
-        function="features.tables:write_feature_table",
+        function="report.clip_tables:write_feature_table",
         clips=lambda w: keyed(study.languages[w.language]),
     run:
         call(input, output, params, log)
@@ -76,7 +76,7 @@ rule list_clips:
     resources:
         **requests(lambda _: table_cost(study, settings.voicing_set)),
     params:
-        function="features.tables:write_clip_table",
+        function="report.clip_tables:write_clip_table",
         clips=study.all_clips,
         extractor=settings.extractor(settings.voicing_set),
     run:

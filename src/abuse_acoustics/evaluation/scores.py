@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from abuse_acoustics.common.tables import write_parquet
 from abuse_acoustics.corpus.clips import LABELS, Clip
+from abuse_acoustics.corpus.describing import describing_columns
 from abuse_acoustics.evaluation.cells import Evaluation
 from abuse_acoustics.evaluation.leakage import left_out_ids
 from abuse_acoustics.evaluation.pooling import Outputs, by_condition, evaluated, validation_uar
@@ -35,10 +36,9 @@ def write_predictions(
 ) -> None:
     outputs, left_out, tables = _by_split(fits, len(splits), len(seeds)), left_out_ids(clips), []
     for condition, found in by_condition(splits, outputs, clips, seeds).items():
-        described = pd.DataFrame(
-            [(clip.id, clip.language, LABELS[clip.abusive]) for clip in found.test],
-            columns=["file", "language", "label"],
-        )
+        described = pd.DataFrame(describing_columns(found.test, carried=False))
+        described["language"] = [clip.language for clip in found.test]
+        described["label"] = [LABELS[clip.abusive] for clip in found.test]
         rows = pd.concat([described] * len(seeds), ignore_index=True)
         rows.insert(0, "condition", condition)
         rows.insert(1, "seed", np.repeat(seeds, len(described)))

@@ -9,19 +9,20 @@ import pyarrow as pa
 
 from abuse_acoustics.common.tables import write_csv, write_parquet
 from abuse_acoustics.corpus.clips import LABELS, Clip
+from abuse_acoustics.corpus.describing import describing_columns
 from abuse_acoustics.evaluation.leakage import LEFT_OUT_NOTE, left_out_ids
 from abuse_acoustics.features.extractors.base import Extractor
 from abuse_acoustics.features.matrix import Matrices
 
 
 def clip_columns(clips: list[Clip]) -> pd.DataFrame:
-    return pd.DataFrame(
-        [
-            (clip.file, clip.language, LABELS[clip.abusive], clip.split, clip.speaker)
-            for clip in clips
-        ],
-        columns=["file", "language", "label", "split", "speaker"],
-    )
+    labels = {
+        "language": [clip.language for clip in clips],
+        "label": [LABELS[clip.abusive] for clip in clips],
+        "split": [clip.split for clip in clips],
+        "speaker": [clip.speaker for clip in clips],
+    }
+    return pd.DataFrame(describing_columns(clips, carried=False) | labels)
 
 
 def write_feature_table(features: list[Path], clips: list[Clip], table: Path) -> None:
@@ -50,7 +51,8 @@ def write_clip_table(
     frame["sample_rate"] = [clip.audio.rate for clip in clips]
     frame["format"] = [clip.audio.format for clip in clips]
     frame["audio_digest"] = [clip.audio.digest for clip in clips]
-    write_csv(frame, table)
+    carried = {name: cells for name, cells in describing_columns(clips).items() if name not in frame}
+    write_csv(pd.concat([frame, pd.DataFrame(carried)], axis="columns"), table)
 
 
 def _status(clip: Clip, is_unvoiced: bool) -> str:

@@ -1,9 +1,11 @@
 """Read one local file as mono samples, a piece at a time."""
 
 import hashlib
+import mmap
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import av
@@ -26,6 +28,7 @@ _ONE_LOCAL_FILE = {
 _QUICKLY = {"max_probe_packets": "1"}
 # In the others, FFmpeg counts the timestamps itself.
 _TIMESTAMPED = ("asf", "avi", "flv", "matroska", "mov", "mpeg", "mpegts", "ogg")
+_FIRST_OGG_PAGE = b"OggS\0\2"
 # Encoders pad, and round the length that they declare.
 _LENGTH_SLACK_SECONDS = 0.25
 _MOST_LOST = 0.1
@@ -49,8 +52,11 @@ class Recording:
         self._decoder = right_decoder(codec, kind, path)
         self.format = "/".join(dict.fromkeys([kind, self._decoder.codec.canonical_name]))
         self.declared_seconds, self._share_held = stated_length(container, kind, path)
-        self._tick = self._stream.time_base if kind in _TIMESTAMPED else None
+        self._is_stamped = kind in _TIMESTAMPED
         self._origin = max(container.start_time or 0, 0) / av.time_base
+        self._next_link = partial(_next_ogg_link, path)
+        # FFmpeg takes whatever follows the samples of an AU file for more samples.
+        self._most_samples = round((self.declared_seconds or 0) * self.rate) if kind == "au" else 0
         self._losses: list[tuple[float, float]] = []
 
     def pieces(self) -> Iterator[np.ndarray]:
@@ -59,10 +65,11 @@ class Recording:
 
     def channels(self, fill_gaps: bool) -> Iterator[np.ndarray]:
         """Float32 pieces of shape (channels, samples) at `rate`."""
-        timeline = Timeline(self.rate, self._tick, self._origin, fill_gaps)
+        timeline = Timeline(self.rate, self._is_stamped, self._origin, fill_gaps)
         self._losses = timeline.losses
         try:
-            yield from timeline.pieces(decoded_frames(self._stream, self._decoder))
+            pieces = timeline.pieces(decoded_frames(self._stream, self._decoder, self._next_link))
+            yield from _first(self._most_samples, pieces) if self._most_samples else pieces
         except (av.FFmpegError, ValueError) as error:
             raise _undecodable(error) from None
         if not timeline.seconds:
@@ -120,6 +127,26 @@ def _open(path: Path) -> av.container.InputContainer:
     # Some transport streams do not name their audio's codec.
     container.close()
     return av.open(url, container_options=_ONE_LOCAL_FILE)
+
+
+def _next_ogg_link(path: Path, after: int) -> av.container.InputContainer:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        start = content.find(_FIRST_OGG_PAGE, after + 1)
+    if start < 0:
+        raise UnusableAudio("changes its format part-way")
+    options = _ONE_LOCAL_FILE | {"skip_initial_bytes": str(start)}
+    link = av.open(f"file:{path.absolute()}", container_options=options)
+    if not link.streams.audio:
+        link.close()
+        raise UnusableAudio("changes its format part-way")
+    return link
+
+
+def _first(samples: int, pieces: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    for piece in pieces:
+        yield piece[:, :samples]
+        if (samples := samples - piece.shape[1]) <= 0:
+            return
 
 
 def _undecodable(error: Exception) -> UnusableAudio:

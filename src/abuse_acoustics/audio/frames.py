@@ -1,52 +1,76 @@
 """Decode a stream's packets, going on past bytes that are not audio."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack
 from itertools import islice
-from typing import NamedTuple
 
 import av
 
-_MPEG_SYNC = re.compile(rb"\xff(?=[\xe0-\xff])")
+# A decoded frame, and the seconds before it that could not be decoded.
+Frame = tuple[av.AudioFrame, float]
+# Opens the next part of a chained file, which begins after the given byte.
+NextLink = Callable[[int], av.container.InputContainer]
+
+_MPEG_SYNC = re.compile(rb"\xff(?=[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x00-\xef])")
+_AC3_SYNC = b"\x0b\x77"
 _MOST_ATTEMPTS = 100
 
 
-class Frame(NamedTuple):
-    audio: av.AudioFrame
-    lost_before: float  # seconds of frames that could not be decoded
+def decoded_frames(
+    stream: av.AudioStream, decoder: av.AudioCodecContext, next_link: NextLink
+) -> Iterator[Frame]:
+    with ExitStack() as link:
+        while (position := (yield from _link_frames(stream, decoder))) is not None:
+            link.close()
+            stream = link.enter_context(next_link(position)).streams.audio[0]
+            decoder = stream.codec_context
 
 
-def decoded_frames(stream: av.AudioStream, decoder: av.AudioCodecContext) -> Iterator[Frame]:
-    is_mpeg = decoder.codec.canonical_name in ("mp1", "mp2", "mp3")
-    lost, header = 0.0, b""
-    for packet in _packets(stream):
-        frames = _decode(decoder, packet)
-        if is_mpeg and packet.size:
-            start = bytes(memoryview(packet)[:2])
+def _link_frames(
+    stream: av.AudioStream, decoder: av.AudioCodecContext
+) -> Generator[Frame, None, int | None]:
+    """Returns the last packet's position if a chained Ogg goes on in another rate or layout."""
+    codec = decoder.codec.canonical_name
+    is_mpeg, is_ac3 = codec in ("mp1", "mp2", "mp3"), codec in ("ac3", "eac3")
+    lost = 0.0
+    packet = good = av.Packet()
+    try:
+        for packet in _packets(stream):
+            frames = _decode(decoder, packet)
             if frames:
-                header = start if start[0] == 0xFF else header
-            elif start != header and (frames is None or start[0] != 0xFF):
+                good = packet
+            elif is_mpeg and _starts_with_junk(packet, good, failed=frames is None):
                 frames = _after_junk(decoder, packet)
-        if frames is None:
-            lost += float((packet.duration or 0) * (stream.time_base or 0))
-        for frame in frames or ():
-            if is_mpeg:  # Its frames carry the rate of the frame before.
-                frame.sample_rate = decoder.sample_rate
-            yield Frame(frame, lost)
-            lost = 0.0
+            elif is_ac3 and frames is None:
+                frames = _before_junk(decoder, packet, good.size)
+            if frames is None:
+                lost += float((packet.duration or 0) * (stream.time_base or 0))
+                continue
+            for frame in frames:
+                if is_mpeg:  # Its frames carry the rate of the frame before.
+                    frame.sample_rate = decoder.sample_rate
+                yield frame, lost
+                lost = 0.0
+    except av.error.PatchWelcomeError:
+        if stream.container.format.name != "ogg" or packet.pos is None:
+            raise
+        return packet.pos
+    return None
 
 
 def _packets(stream: av.AudioStream) -> Iterator[av.Packet]:
     container, failures = stream.container, 0
     assert isinstance(container, av.container.InputContainer)
-    while failures < _MOST_ATTEMPTS:
-        with suppress(av.InvalidDataError):
+    while True:
+        try:
             for packet in container.demux(stream):
                 failures = 0
                 yield packet
             return
-        failures += 1
+        except av.InvalidDataError:
+            if (failures := failures + 1) == _MOST_ATTEMPTS:
+                raise
 
 
 def _decode(decoder: av.AudioCodecContext, packet: av.Packet) -> list[av.AudioFrame] | None:
@@ -56,10 +80,31 @@ def _decode(decoder: av.AudioCodecContext, packet: av.Packet) -> list[av.AudioFr
         return None
 
 
+def _start(packet: av.Packet) -> bytes:
+    return bytes(packet)[:2] if packet.size else b""
+
+
+def _starts_with_junk(packet: av.Packet, good: av.Packet, failed: bool) -> bool:
+    """A sound frame gives no samples either, if they are all the encoder's delay."""
+    start = _start(packet)
+    return start not in (b"", _start(good)) and (failed or start[0] != 0xFF)
+
+
 def _after_junk(decoder: av.AudioCodecContext, packet: av.Packet) -> list[av.AudioFrame]:
-    """FFmpeg hands over a tag or padding together with the whole frame that follows it."""
+    """FFmpeg hands over an MP3's tag or padding together with the whole frame that follows it."""
     data = bytes(packet)
     for sync in islice(_MPEG_SYNC.finditer(data, 1), _MOST_ATTEMPTS):
         if frames := _decode(decoder, av.Packet(data[sync.start() :])):
             return frames
     return []
+
+
+def _before_junk(
+    decoder: av.AudioCodecContext, packet: av.Packet, frame_bytes: int
+) -> list[av.AudioFrame] | None:
+    """In AC-3, it hands them over with the frame before. Frames differ by two bytes at most."""
+    if _start(packet) != _AC3_SYNC:
+        return []
+    if packet.size <= frame_bytes + 2:
+        return None
+    return _decode(decoder, av.Packet(bytes(packet)[: frame_bytes + 2]))

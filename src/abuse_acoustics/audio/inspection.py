@@ -37,15 +37,16 @@ def inspect_file(path: Path, spans: list[Span], decode: bool = True) -> list[Aud
 
 
 def _seconds_by_header(recording: Recording, span: Span, decode: bool) -> float:
-    start, end = span
+    (start, end), declared = span, recording.declared_seconds
+    seconds = (end or declared or 0) - (start or 0)
+    is_too_long = seconds > LONGEST_MINUTES * 60
     if span == WHOLE:
         recording.refuse_by_header()
     # Joined streams can be longer than they declare, so only PCM is taken at its word.
-    elif end and recording.declared_seconds and "/pcm_" in recording.format and not decode:
-        refuse_beyond(end, recording.declared_seconds)
-    seconds = (end or recording.declared_seconds or 0) - (start or 0)
-    # A segment that is too long may first of all lie beyond its recording, which decoding shows.
-    if seconds > LONGEST_MINUTES * 60 and span == WHOLE:
+    elif end and declared and (is_too_long or ("/pcm_" in recording.format and not decode)):
+        refuse_beyond(end, declared)
+    # Of a recording whose length is unknown, decoding shows which of the two faults it is.
+    if is_too_long and declared:
         raise UnusableAudio(_TOO_LONG)
     return seconds
 
@@ -56,7 +57,7 @@ def _decode(recording: Recording, span: Span, pieces: Iterator[np.ndarray]) -> A
     for piece in digest.passing(pieces):
         samples += len(piece)
         seconds = samples / recording.rate
-        is_silent = is_silent and bool(abs(piece).max() <= _HALF_A_STEP)
+        is_silent = is_silent and bool(max(piece.max(), -piece.min()) <= _HALF_A_STEP)
         if seconds > LONGEST_MINUTES * 60:
             raise UnusableAudio(_TOO_LONG)
     lost = recording.lost_seconds(span[0] or 0, span[1] or np.inf)

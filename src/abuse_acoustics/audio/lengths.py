@@ -14,6 +14,8 @@ _PLACEHOLDER = {4: 0x7F000000, 8: 1 << 40}
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _MATROSKA_SEGMENT = bytes.fromhex("18538067")
 _MATROSKA_DURATION = re.compile(rb"\x44\x89[\x84\x88]")
+_MP3_FRAME_COUNT = re.compile(rb"(?:Xing|Info)\0\0\0.(....)", re.DOTALL)
+_MP3_PADDING_SAMPLES = 2304
 _HEAD_BYTES = 4096
 
 
@@ -50,16 +52,16 @@ def stated_length(container: av.container.InputContainer, kind: str, path: Path)
         start, size = _promised_bytes(file, head, kind)
     share_held = min(max(path.stat().st_size - start, 1) / size, 1) if size > 0 else 1
     codec, seconds = stream.codec_context, None
+    told = float((stream.duration or 0) * (stream.time_base or 0)) or None
+    if kind in ("flac", "mov", "nistsphere", "wv", "ape"):
+        seconds = told
     # An MP3 states its length in the same header as its start.
-    is_stated = kind in ("flac", "mov", "nistsphere", "wv", "ape") or (
-        kind == "mp3" and stream.start_time
-    )
-    if is_stated and stream.duration and stream.time_base:
-        seconds = float(stream.duration * stream.time_base)
+    elif kind == "mp3" and stream.start_time and told:
+        seconds = _mp3_seconds(path, codec.sample_rate, told)
     # Matroska states the length of its longest stream. Where it states none, FFmpeg guesses.
     elif kind == "matroska" and len(container.streams) == 1 and container.duration:
-        is_stated = size or _MATROSKA_DURATION.search(head)
-        seconds = container.duration / av.time_base if is_stated else None
+        if size or _MATROSKA_DURATION.search(head):
+            seconds = container.duration / av.time_base
     elif kind in ("wav", "w64", "aiff", "au", "caf") and codec.name.startswith("pcm_") and size > 0:
         seconds = size * 8 / codec.bit_rate if codec.bit_rate else None
     return Length(seconds, share_held)
@@ -85,6 +87,19 @@ def ends_inside_an_ogg_page(path: Path) -> bool:
         return bool(mark)
     body = _OGG_HEADER_BYTES + page[_OGG_HEADER_BYTES - 1]
     return len(page) < body + sum(page[_OGG_HEADER_BYTES:body])
+
+
+def _mp3_seconds(path: Path, rate: int, told: float) -> float | None:
+    """Where a file is larger than its header says, FFmpeg tells a guess from its size instead."""
+    with path.open("rb") as file:
+        start = 0
+        while (head := file.read(_HEAD_BYTES)).startswith(b"ID3"):
+            size = sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:10])))
+            start = file.seek(start + 10 + size)
+    if not (count := _MP3_FRAME_COUNT.search(head)):
+        return None
+    samples = int.from_bytes(count[1]) * (1152 if rate >= 32_000 else 576)
+    return told if told <= samples / rate else max(samples - _MP3_PADDING_SAMPLES, 0) / rate or None
 
 
 def _promised_bytes(file: BinaryIO, head: bytes, kind: str) -> tuple[int, int]:

@@ -11,52 +11,75 @@ PIECE_SAMPLES = 1 << 17
 _FAR_BEYOND, _MOST_FAR_BEYOND = 4, 0.03
 # Of the power that unrelated channels would leave in their average.
 _CANCELLED = 0.25
+# A pause's phase is that of the noise. It is under -70 dB, or 20 dB below the loudest block.
+_FAINTEST_POWER, _PAUSE = 1e-7, 0.01
+# Every fifth sample shows the phase as well as all do.
+_STRIDE = 5
 
 
 def as_floats(channels: np.ndarray) -> np.ndarray:
     """PCM of any type as float32, with full scale at 1."""
-    if channels.dtype == np.uint8:
-        return (channels.astype(np.float32) - 128) / 128
-    if channels.dtype.kind == "i":
-        return channels.astype(np.float32) / np.float32(-np.iinfo(channels.dtype).min)
     with np.errstate(over="ignore"):
-        return channels.astype(np.float32, copy=False)
+        floats = channels.astype(np.float32, order="C", copy=False)
+    if channels.dtype == np.uint8:
+        return (floats - 128) / 128
+    if channels.dtype.kind == "i":
+        floats *= np.float32(-1 / np.iinfo(channels.dtype).min)
+    return floats
 
 
 def mixed(pieces: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
     """Average float32 pieces of shape (channels, samples), however they happen to be cut."""
+    mixer = _Mixer()
+    for block in _within_full_scale(_blocks(pieces)):
+        yield block[0] if len(block) == 1 else mixer.average(block)
+
+
+def _within_full_scale(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
     sounding = far_beyond = 0
-    before = np.empty((0, 0))
-    for block in _blocks(pieces):
-        peak = np.abs(block).max()
+    for block in blocks:
+        peak = max(block.max(), -block.min())
         if not np.isfinite(peak):
             raise UnusableAudio("holds samples that are not finite numbers")
         sounding += int(np.count_nonzero(block != 0))
-        if peak > 1:
+        if peak > _FAR_BEYOND:
             far_beyond += int(np.count_nonzero(np.abs(block) > _FAR_BEYOND))
-            block = np.clip(block, -1, 1)
         if far_beyond > _MOST_FAR_BEYOND * sounding:
             raise UnusableAudio(
-                f"holds samples far beyond full scale (up to {peak:.0f}, where floats end at 1)"
+                f"holds samples far beyond full scale (up to {peak:.0f}, where floats end at 1); "
+                "scale them, or save them as integers"
             )
-        if len(block) == 1:
-            yield block[0]
-            continue
-        # A short last block says too little about phase by itself.
-        is_short = block.shape[1] < PIECE_SAMPLES and len(before) == len(block)
-        signs = _polarities(np.hstack([before, block]) if is_short else block)
-        yield np.ascontiguousarray(block * signs[:, None]).mean(axis=0)
-        before = block
+        yield np.clip(block, -1, 1) if peak > 1 else block
 
 
-def _polarities(channels: np.ndarray) -> np.ndarray:
-    """-1 for each channel that would cancel the others, as after a miswired cable."""
-    centred = channels - channels.mean(axis=1, keepdims=True)
-    covariance = centred @ centred.T
-    if covariance.sum() >= _CANCELLED * covariance.trace():
-        return np.ones(len(channels), np.float32)
-    signs = np.where(covariance[covariance.diagonal().argmax()] < 0, -1, 1).astype(np.float32)
-    return signs * signs[0]
+class _Mixer:
+    """Turns over each channel that would cancel the others, as after a miswired cable."""
+
+    def __init__(self) -> None:
+        self._signs = np.empty((0, 1), np.float32)
+        self._loudest = 0.0
+        self._before = np.empty((0, 0), np.float32)
+
+    def average(self, block: np.ndarray) -> np.ndarray:
+        heard = block[:, ::_STRIDE]
+        if len(block) != len(self._signs):
+            self._signs = np.ones((len(block), 1), np.float32)
+        elif block.shape[1] < PIECE_SAMPLES:  # A short last block says too little by itself.
+            heard = np.hstack([self._before, heard])
+        self._before = heard
+        self._adjust(heard - heard.mean(axis=1, keepdims=True))
+        return (block * self._signs if self._signs.min() < 0 else block).mean(axis=0)
+
+    def _adjust(self, centred: np.ndarray) -> None:
+        covariance = np.einsum("it,jt->ij", centred, centred) / centred.shape[1]
+        power = float(covariance.trace())
+        self._loudest = max(self._loudest, power)
+        if power < max(_FAINTEST_POWER, _PAUSE * self._loudest):
+            return
+        self._signs[:] = 1
+        if covariance.sum() < _CANCELLED * power:
+            self._signs[covariance[covariance.diagonal().argmax()] < 0] = -1
+            self._signs *= self._signs[0, 0]
 
 
 def _blocks(pieces: Iterable[np.ndarray]) -> Iterator[np.ndarray]:

@@ -1,7 +1,9 @@
 """Cut clips out of a recording in one pass, holding no more than where they overlap."""
 
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -24,14 +26,19 @@ def clip_pieces(
         with open_recording(path) as recording:
             # Nothing refers to times in a whole clip, so it is given no made-up silence.
             yield WHOLE, recording, mixed(recording.channels(fill_gaps=False))
-    segments = sorted((start, end) for start, end in wanted if start is not None and end)
+    segments = sorted(wanted - {WHOLE}, key=_bounds)
     if not segments:
         return
     with open_recording(path) as recording:
         cutter = _Cutter(recording)
-        next_starts = [start for start, _ in segments[1:]] + [segments[-1][1]]
-        for (start, end), next_start in zip(segments, next_starts, strict=True):
-            yield (start, end), recording, mixed(cutter.cut(start, end, next_start))
+        next_starts = [_bounds(span)[0] for span in segments[1:]] + [inf]
+        for span, next_start in zip(segments, next_starts, strict=True):
+            yield span, recording, mixed(cutter.cut(*_bounds(span), next_start))
+
+
+def _bounds(span: Span) -> tuple[float, float]:
+    start, end = span
+    return start or 0.0, inf if end is None else end
 
 
 def refuse_beyond(end: float, seconds: float) -> None:
@@ -47,14 +54,17 @@ class _Cutter:
         self._fault = ""
 
     def cut(self, start: float, end: float, next_start: float) -> Iterator[np.ndarray]:
-        first, last, keep_from = (round(time * self._rate) for time in (start, end, next_start))
+        first, last, keep_from = map(self._sample, (start, end, next_start))
         for at, piece in self._pieces(last, keep_from):
             if at < last and at + piece.shape[1] > first:
                 yield piece[:, max(first - at, 0) : last - at]
         if self._decoded < last:
             if self._fault:
                 raise UnusableAudio(self._fault)
-            refuse_beyond(end, self._decoded / self._rate)
+            refuse_beyond(start if end == inf else end, self._decoded / self._rate)
+
+    def _sample(self, seconds: float) -> int:
+        return round(min(seconds * self._rate, sys.maxsize))
 
     def _pieces(self, last: int, keep_from: int) -> Iterator[tuple[int, np.ndarray]]:
         earlier = list(self._held)

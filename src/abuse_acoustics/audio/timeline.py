@@ -1,8 +1,7 @@
 """Lay decoded frames end to end at one sample rate, and keep track of the time."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
-from itertools import chain, groupby, islice
+from itertools import chain
 
 import av
 import numpy as np
@@ -20,53 +19,67 @@ _FEWEST_FRAMES = 4
 
 
 class Timeline:
-    """One pass over a stream. `tick` is the timestamps' unit, or None where they are made up."""
+    """One pass over a stream. Its timestamps count only if `is_stamped`."""
 
-    def __init__(self, rate: int, tick: Fraction | None, origin: float, fill_gaps: bool) -> None:
-        self._rate, self._tick, self._origin, self._fill_gaps = rate, tick, origin, fill_gaps
+    def __init__(self, rate: int, is_stamped: bool, origin: float, fill_gaps: bool) -> None:
+        self._rate, self._origin = rate, origin
+        self._is_stamped, self._fill_gaps = is_stamped, fill_gaps
         self.seconds = 0.0  # so far, with gaps
         self.last_stamp = 0.0  # where the container says that the latest frame ends
         self.losses: list[tuple[float, float]] = []  # when, and for how many seconds
+        self._waiting: Frame | None = None
 
     def pieces(self, frames: Iterable[Frame]) -> Iterator[np.ndarray]:
         """Float32 pieces of shape (channels, samples)."""
-        for (rate, channels, _), run in groupby(frames, _format):
-            opening = list(islice(run, _FEWEST_FRAMES))  # noqa: B031
-            if len(opening) < _FEWEST_FRAMES and (self.seconds or rate != self._rate):
-                continue
-            pieces = self._joined(chain(opening, run), rate, channels)  # noqa: B031
+        frames = iter(frames)
+        self._waiting = next(frames, None)
+        while self._waiting:
+            audio = self._waiting[0]
+            rate, channels = audio.sample_rate, audio.layout.nb_channels
+            pieces = self._run(chain([self._waiting], frames), rate, channels)
             yield from pieces if rate == self._rate else self._resampled(pieces, rate, channels)
 
-    def _joined(self, frames: Iterable[Frame], rate: int, channels: int) -> Iterator[np.ndarray]:
+    def _run(self, frames: Iterable[Frame], rate: int, channels: int) -> Iterator[np.ndarray]:
+        """Join frames up to the first one of another format, which is left waiting."""
         # Joining frames in FFmpeg spares a NumPy call for each of them.
-        joined = av.AudioFifo()
-        for frame in frames:
-            gap = round(self._advance(frame, rate) * rate) if frame.audio.samples else 0
+        joined, start = av.AudioFifo(), self.seconds
+        self._waiting, count = None, 0
+        for audio, lost in frames:
+            stamp = audio.time if self._is_stamped else None
+            pts, audio.pts = audio.pts, None
+            try:
+                joined.write(audio)
+            except ValueError:
+                if not count:
+                    raise
+                audio.pts, self._waiting = pts, (audio, lost)
+                break
+            count += 1
+            length, gap = audio.samples / rate, lost
+            if lost:
+                self.losses.append((self.seconds, lost))
+            if stamp is not None:
+                self.last_stamp = stamp + length
+                late = stamp - self._origin - self.seconds - lost
+                if not -1 < late <= _SHORTEST_GAP or not self.seconds:
+                    gap += self._gap(late)
+            self.seconds += gap + length
             if gap and self._fill_gaps:
-                yield from _emptied(joined)
-                for start in range(0, gap, PIECE_SAMPLES):
-                    yield np.zeros((channels, min(gap - start, PIECE_SAMPLES)), np.float32)
-            frame.audio.pts = None
-            joined.write(frame.audio)
-            if joined.samples >= PIECE_SAMPLES:
-                yield from _emptied(joined)
-        yield from _emptied(joined)
+                yield from _taken(joined, joined.samples - audio.samples)
+                yield from _silence(channels, round(gap * rate))
+            while joined.samples >= PIECE_SAMPLES:
+                yield from _taken(joined, PIECE_SAMPLES)
+        if count < _FEWEST_FRAMES and (start or rate != self._rate):
+            self.seconds -= joined.samples / rate
+        else:
+            yield from _taken(joined, joined.samples)
 
-    def _advance(self, frame: Frame, rate: int) -> float:
-        """Move past a frame, and return the seconds without audio that came before it."""
-        gap, length = frame.lost_before, frame.audio.samples / rate
-        if gap:
-            self.losses.append((self.seconds, gap))
-        if self._tick and frame.audio.pts is not None:
-            stamp = frame.audio.pts * self._tick.numerator / self._tick.denominator
-            self.last_stamp = stamp + length
-            late = stamp - self._origin - self.seconds - gap
-            if not -1 < late < _LONGEST_GAP or (not self.seconds and late < _LONGEST_DELAY):
-                self._origin += late
-            elif late > _SHORTEST_GAP:
-                gap += late
-        self.seconds += gap + length
-        return gap
+    def _gap(self, late: float) -> float:
+        """The seconds without audio before a frame that is this late, or else a new origin."""
+        if (_SHORTEST_GAP if self.seconds else _LONGEST_DELAY) < late < _LONGEST_GAP:
+            return late
+        self._origin += late
+        return 0.0
 
     def _resampled(
         self, pieces: Iterable[np.ndarray], rate: int, channels: int
@@ -77,13 +90,13 @@ class Timeline:
         yield resampler.resample_chunk(np.empty((0, channels), np.float32), last=True).T
 
 
-def _format(frame: Frame) -> tuple[int, int, tuple[str, str]]:
-    audio, layout = frame.audio, frame.audio.layout
-    return audio.sample_rate, layout.nb_channels, (audio.format.name, layout.name)
+def _silence(channels: int, samples: int) -> Iterator[np.ndarray]:
+    for start in range(0, samples, PIECE_SAMPLES):
+        yield np.zeros((channels, min(samples - start, PIECE_SAMPLES)), np.float32)
 
 
-def _emptied(joined: av.AudioFifo) -> Iterator[np.ndarray]:
-    if frame := joined.read() if joined.samples else None:
+def _taken(joined: av.AudioFifo, count: int) -> Iterator[np.ndarray]:
+    if count and (frame := joined.read(count)):
         samples = frame.to_ndarray()
         if not frame.format.is_planar:
             samples = samples.reshape(-1, frame.layout.nb_channels).T

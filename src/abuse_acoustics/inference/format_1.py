@@ -75,7 +75,7 @@ def _rebuilt(saved: dict[str, Any], archive: zipfile.ZipFile) -> Estimator | Non
     if not saved["__module__"].startswith(("sklearn.", "abuse_acoustics.")):
         return None
     match saved["__class__"]:
-        case "LogisticRegression":
+        case "LogisticRegression" | "PassiveAggressiveClassifier":  # 1.10 lacks the second.
             state = _plain(saved, archive)
             return Linear(state["coef_"], state["intercept_"])
         case "SVC":

@@ -14,7 +14,7 @@ REGISTERED = {
     "sklearn.svm.SVC": f"{__name__}.svm:SupportVectors",
     "sklearn.ensemble.RandomForestClassifier": f"{__name__}.forest:Forest",
     "sklearn.ensemble.ExtraTreesClassifier": f"{__name__}.forest:Forest",
-    "sklearnex.ensemble.*": f"{__name__}.forest:Forest",
+    "sklearnex.ensemble.*": f"{__name__}.intel_forest:IntelForest",
     "xgboost.*": f"{__name__}.boosted:BoostedTrees",
 }
 _ANY_OTHER = f"{__name__}.generic:Generic"

@@ -45,7 +45,11 @@ class Forest(Estimator):
     @classmethod
     def fit(cls, stock: Any, inputs: np.ndarray, labels: np.ndarray) -> Self:
         stock.fit(inputs, labels)
-        return cls.of_trees([_arrays(member.tree_) for member in stock.estimators_])
+        return cls.of_trees([cls._arrays(member.tree_) for member in stock.estimators_])
+
+    @staticmethod
+    def proportions_of(tree: Any) -> np.ndarray:
+        return tree.value[:, 0]
 
     @classmethod
     def of_trees(cls, trees: Sequence[Tree]) -> Self:
@@ -90,7 +94,7 @@ class Forest(Estimator):
             moving = moving[self.left[at] != _LEAF]
         return node.reshape(len(self.roots), len(rows))
 
-
-def _arrays(tree: Any) -> Tree:
-    splits = tree.children_left, tree.children_right, tree.feature, tree.threshold
-    return Tree(*splits, tree.weighted_n_node_samples, tree.value[:, 0])
+    @classmethod
+    def _arrays(cls, tree: Any) -> Tree:
+        splits = tree.children_left, tree.children_right, tree.feature, tree.threshold
+        return Tree(*splits, tree.weighted_n_node_samples, cls.proportions_of(tree))

@@ -15,10 +15,13 @@ from abuse_acoustics.models.estimators.base import (
     Weights,
     linear_shap,
 )
+from abuse_acoustics.models.estimators.older_trees import with_current_trees
 from abuse_acoustics.models.importing import allow_own_modules
 
 # Plain holders of numbers that fitted estimators contain, beyond those that skops trusts itself.
 _TRUSTED = {
+    "sklearn._loss._loss.CyExponentialLoss",
+    "sklearn._loss._loss.CyHalfBinomialLoss",
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
     "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
     "sklearn.tree._tree.Tree",
@@ -76,6 +79,7 @@ class Generic(Estimator):
 def load_skops(archive: bytes, trust: Collection[str]) -> Any:
     import skops.io
 
+    archive = with_current_trees(archive)
     needed = skops.io.get_untrusted_types(data=archive)
     if unknown := sorted(set(needed) - _TRUSTED - set(trust)):
         options = " ".join(f"--trust {name}" for name in unknown)

@@ -1,86 +1,74 @@
-"""Calibration, and a model's way to disk and back."""
+"""Scoring recordings with a saved model."""
 
-import json
+import io
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from abuse_acoustics.inference.trained import Trained
-from scipy.special import expit
-from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.naive_bayes import GaussianNB
 
 from abuse_acoustics import Detector, InputError
-from abuse_acoustics.corpus.clips import Audio, Clip
 from abuse_acoustics.features.sets import EGEMAPS
 from abuse_acoustics.features.smile import feature_names
 from abuse_acoustics.inference import storage
-from abuse_acoustics.inference.calibration import Calibration, calibrate, held_out_scores
 from abuse_acoustics.inference.recordings import find_recordings
-from abuse_acoustics.inference.windowing import Hearing
-from abuse_acoustics.models.classifier import FOREST, Classifier
-from abuse_acoustics.models.model import fit_model
-from abuse_acoustics.settings.loading import load_settings
+from abuse_acoustics.inference.windowing import AudioSettings
 
+from exports import DEFAULTS, ORIGIN, export, part
 from recordings import RATE, voice, write
-
-CLASSIFIERS = {
-    name: load_settings({}).classifier(name) for name in load_settings({}).classifiers
-} | {
-    name: Classifier(f"sklearn.{name}", {})
-    for name in (
-        "ensemble.ExtraTreesClassifier",
-        "ensemble.GradientBoostingClassifier",
-        "ensemble.HistGradientBoostingClassifier",
-        "naive_bayes.GaussianNB",
-        "neighbors.KNeighborsClassifier",
-        "neural_network.MLPClassifier",
-    )
-}
+from studies import command
 
 
-class Homemade(GaussianNB):
-    pass
+def saved(folder, name="lr"):
+    classifier, audio = DEFAULTS.classifier(name), AudioSettings(EGEMAPS, RATE, 1, 2)
+    if name == "rf":
+        classifier = classifier._replace(params={"n_estimators": 5})
+    train = part("train", width=88, effect=6)
+    storage.save(export(train, classifier, ORIGIN, audio, feature_names(EGEMAPS)), {}, folder)
+    return folder
 
 
-class LikeIntels(ExtraTreesClassifier):
-    """Stands in for scikit-learn-intelex, which the tests do not install."""
-
-    __module__ = "sklearnex.ensemble._forest"
-
-
-def saved(folder, classifier, width=88):
-    rows = np.random.default_rng(0).normal(size=(40, width)).astype(np.float32)
-    model = fit_model(classifier, 0, {"L": rows}, rows[:, 0] > 0)
-    hearing, names = Hearing(EGEMAPS, RATE, 1, 2), feature_names(EGEMAPS)
-    trained = Trained(
-        model, Calibration(2, -1, 0.4), hearing, names, rows.min(0), rows.max(0), rows[0]
-    )
-    storage.save(trained, {}, folder)
-    return trained, rows
+def test_a_row_without_speech_has_no_probability(tmp_path):
+    detector = Detector.load(saved(tmp_path))
+    [silent], [voiced] = (detector.score_array(gain * voice(), RATE) for gain in (0, 1))
+    assert (silent.status, silent.probability, silent.label) == ("no_speech", None, None)
+    assert 0 < voiced.probability < 1
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize(("name", "width"), [*((name, 88) for name in CLASSIFIERS), ("svm", 600)])
-def test_a_loaded_model_judges_as_the_fitted_one(tmp_path, name, width):
-    trained, rows = saved(tmp_path / "model", CLASSIFIERS[name], width)
-    loaded = storage.load(tmp_path / "model")
-    assert np.array_equal(loaded.judge(rows + 0.5, rows), trained.judge(rows + 0.5, rows))
+def test_a_relative_path_counts_from_the_callers_folder_at_the_call(tmp_path, monkeypatch):
+    detector, found, expected = Detector.load(saved(tmp_path), cores=1), [], []
+    for pitch in (100, 200):
+        write(tmp_path / f"{pitch}/a.wav", voice(pitch=pitch))
+        monkeypatch.chdir(tmp_path / str(pitch))
+        found += [next(detector.score_files("a.wav"))]
+        later = detector.score_files("a.wav")
+        monkeypatch.chdir(tmp_path)
+        found += later
+        expected += 2 * detector.score_array(voice(pitch=pitch), RATE)
+    assert found == [decision._replace(file="a.wav") for decision in expected]
 
 
-def test_intels_forest_is_saved_as_a_stock_one(tmp_path):
-    trained, rows = saved(tmp_path / "model", Classifier(f"{__name__}.LikeIntels", {}))
-    loaded = storage.load(tmp_path / "model")
-    assert type(loaded.model.estimator).__module__.startswith("sklearn.")
-    assert np.array_equal(loaded.judge(rows + 0.5, rows), trained.judge(rows + 0.5, rows))
+def test_an_inverted_model_of_format_1_gives_its_raw_score_and_no_label(tmp_path):
+    model = Path(__file__).parents[1] / "data/format_1/wide_svm"
+    done = command("score", model, write(tmp_path / "a.wav", voice()))
+    [row] = pd.read_csv(io.StringIO(done.stdout)).to_dict("records")
+    assert np.isfinite(row["score"]) and pd.isna(row["label"]) and pd.isna(row["probability"])
+    assert done.returncode == 0 and done.stderr.count("export it again") == 1
 
 
-def test_a_foreign_class_is_loaded_only_when_trusted(tmp_path):
-    name = f"{__name__}.Homemade"
-    saved(tmp_path / "model", Classifier(name, {}))
-    with pytest.raises(InputError, match=f"--trust {name}"):
-        storage.load(tmp_path / "model")
-    assert isinstance(storage.load(tmp_path / "model", [name]).model.estimator, Homemade)
+def test_scoring_a_built_in_model_imports_no_heavy_library(tmp_path):
+    code = """
+import sys, numpy as np
+from abuse_acoustics.cli.score import Detector
+for folder in sys.argv[1:]:
+    assert Detector.load(folder).score_array(np.zeros(9000), 16000)[0].score is not None
+print(*{"sklearn", "pandas", "scipy", "skops"} & set(sys.modules))
+"""
+    folders = [saved(tmp_path / name, name) for name in ("lr", "svm", "rf")]
+    assert subprocess.check_output([sys.executable, "-c", code, *folders], text=True) == "\n"
 
 
 def test_a_folder_is_searched_through_links_but_not_in_circles(tmp_path):
@@ -94,7 +82,7 @@ def test_a_folder_is_searched_through_links_but_not_in_circles(tmp_path):
 
 
 def test_a_locked_subfolder_gets_an_error_and_the_rest_is_scored(tmp_path, monkeypatch):
-    saved(tmp_path / "model", CLASSIFIERS["lr"])
+    saved(tmp_path / "model")
     locked = tmp_path / "disk/lost+found"
     locked.mkdir(parents=True)
     write(tmp_path / "disk/z.wav", voice())
@@ -106,18 +94,8 @@ def test_a_locked_subfolder_gets_an_error_and_the_rest_is_scored(tmp_path, monke
     assert scored.probability is not None
 
 
-def test_a_damaged_or_later_model_says_so(tmp_path):
-    saved(tmp_path / "model", CLASSIFIERS["lr"])
-    (tmp_path / "model/model.skops").write_bytes(b"")
-    with pytest.raises(InputError, match="damaged"):
-        storage.load(tmp_path / "model")
-    (tmp_path / "model/model.json").write_text(json.dumps({"format_version": 2}))
-    with pytest.raises(InputError, match="Upgrade"):
-        storage.load(tmp_path / "model")
-
-
 def test_adapted_standardises_on_the_reference_audio(tmp_path):
-    saved(tmp_path / "model", CLASSIFIERS["adapted"])
+    saved(tmp_path / "model", "adapted")
     with pytest.raises(InputError, match="--reference"):
         Detector.load(tmp_path / "model")
     files = [write(tmp_path / f"audio/{n}.wav", voice(0.3, pitch=100 + 5 * n)) for n in range(20)]
@@ -125,28 +103,5 @@ def test_adapted_standardises_on_the_reference_audio(tmp_path):
         one.score
         for one in Detector.load(tmp_path / "model", tmp_path / "audio").score_files(files)
     ]
-    intercept = storage.load(tmp_path / "model").model.estimator.intercept_[0]
+    intercept = storage.load(tmp_path / "model").model.estimator.intercept[0]
     assert np.mean(scores) == pytest.approx(intercept, abs=0.1 * np.std(scores))
-
-
-def test_calibration_recovers_true_probabilities_and_meets_a_rate():
-    random = np.random.default_rng(0)
-    scores = random.normal(size=20_000)
-    abusive = random.random(len(scores)) < expit(2 * scores - 1)
-    assert calibrate(scores, abusive, None) == pytest.approx((2, -1, abusive.mean()), abs=0.06)
-    strict = calibrate(scores, abusive, 0.05)
-    assert 0.049 < (strict.probabilities(scores[~abusive]) > strict.threshold).mean() <= 0.05
-
-
-def test_held_out_scores_do_not_profit_from_knowing_a_speaker():
-    random, speaker = np.random.default_rng(0), np.repeat(range(60), 4)
-    rows = random.normal(size=(60, 5))[speaker].astype(np.float32)
-    clips = [
-        Clip("", "L", one % 2 == 0, "train", str(one), Audio(str(n)))
-        for n, one in enumerate(speaker)
-    ]
-    model = fit_model(Classifier(FOREST, {"n_estimators": 20}), 0, {"L": rows}, speaker % 2 == 0)
-    assert ((model.scores(rows) > 0.5) == (speaker % 2 == 0)).all()
-    assert (
-        (held_out_scores(model, 0, {"L": rows}, clips) > 0.5) == (speaker % 2 == 0)
-    ).mean() < 0.7

@@ -9,10 +9,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
-from abuse_acoustics.models import kernel_svm
 from abuse_acoustics.models.classifier import FOREST, LOGISTIC, SVM, XGBOOST, Classifier
 from abuse_acoustics.models.conditions import conditions
+from abuse_acoustics.models.estimators.svm import precomputes_kernel
 from abuse_acoustics.models.model import fit_model
+from abuse_acoustics.models.scaling import Scaler
 from abuse_acoustics.settings.loading import load_settings
 
 DEFAULTS = load_settings({})
@@ -33,9 +34,9 @@ def data(width, rows=120, seed=0):
     return (values * np.linspace(1, 50, width)).astype(np.float32), abusive
 
 
-def decide(classifier, seed, train, abusive, test):
+def predict(classifier, seed, train, abusive, test):
     model = fit_model(classifier, seed, {"L": train}, abusive)
-    return model.decide(model.inputs(test, train))
+    return model.predict(model.inputs(test, train))
 
 
 @pytest.mark.parametrize("name", STOCK)
@@ -43,7 +44,7 @@ def test_a_fit_gives_stock_predictions_for_every_seed_that_it_serves(name):
     classifier, (train, abusive), (test, _) = DEFAULTS.classifier(name), data(30), data(30, seed=1)
     assert classifier.ignores_seed == (name != "rf")
     for seed in (0, 3):
-        scores, predicted = decide(
+        scores, predicted = predict(
             classifier, 0 if classifier.ignores_seed else seed, train, abusive, test
         )
         stock = STOCK[name](seed).fit(train, abusive)
@@ -54,22 +55,33 @@ def test_a_fit_gives_stock_predictions_for_every_seed_that_it_serves(name):
 
 
 @pytest.mark.parametrize(
-    "params", [{}, {"C": 5, "gamma": "auto"}, {"class_weight": "balanced", "gamma": 1e-3}]
+    "params",
+    [
+        *({}, {"C": 5, "gamma": "auto"}, {"class_weight": "balanced", "gamma": 1e-3}),
+        *({"kernel": kernel, "coef0": 0.5} for kernel in ("linear", "poly", "sigmoid")),
+    ],
 )
 def test_the_wide_svm_gives_stock_predictions(params):
     (train, abusive), (test, _) = data(900), data(900, rows=1100, seed=1)
     model = fit_model(Classifier(SVM, params, "train"), 0, {"L": train}, abusive)
-    scores, predicted = model.decide(model.inputs(test))
+    scores, predicted = model.predict(model.inputs(test))
     stock = make_pipeline(StandardScaler(), SVC(**params)).fit(train, abusive)
-    assert isinstance(model.estimator, kernel_svm.KernelSVC)
     assert scores == pytest.approx(stock.decision_function(test), abs=1e-5)
     assert np.array_equal(predicted, stock.predict(test))
 
 
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+def test_scaling_gives_stock_values_also_for_constant_features(precision):
+    rows = data(30)[0].astype(precision)
+    rows[:, :2] = 0, 1234.567
+    stock = StandardScaler().fit(rows).transform(rows + 1)
+    assert Scaler.fit(rows).transform(rows + 1) == pytest.approx(stock, rel=1e-6, abs=1e-6)
+
+
 def test_the_kernel_matrix_is_bounded_and_only_for_the_rbf_kernel():
-    assert kernel_svm.KernelSVC.suits(SVC(), 8_128, 6_373)
-    assert not kernel_svm.KernelSVC.suits(SVC(), 81_280, 6_373)
-    assert not kernel_svm.KernelSVC.suits(SVC(kernel="linear"), 100, 6_373)
+    assert precomputes_kernel("rbf", 8_128, 6_373)
+    assert not precomputes_kernel("rbf", 81_280, 6_373)
+    assert not precomputes_kernel("linear", 100, 6_373)
 
 
 @pytest.mark.parametrize(

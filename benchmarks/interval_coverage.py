@@ -2,7 +2,8 @@
 
     python benchmarks/interval_coverage.py [REPEATS]
 
-Width is set against the percentile bootstrap of speakers that release 0.1.0 used.
+From 20 speakers, `plain` is the coverage of a plain percentile bootstrap of speakers, and `width`
+is our width over its width. Where no interval can be estimated, the coverage is nan.
 """
 
 import sys
@@ -72,7 +73,7 @@ def intervals(sample: Sample, predicted: np.ndarray) -> dict[str, Interval]:
     }
 
 
-def percentile_width(sample: Sample, predicted: np.ndarray, random: np.random.Generator) -> float:
+def plain_bounds(sample: Sample, predicted: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Of mean UAR, from n − 1 of each language's n speakers, stretched by t/z."""
     uars, degrees_of_freedom = [], 0
     for language in np.unique(sample.language):
@@ -90,7 +91,7 @@ def percentile_width(sample: Sample, predicted: np.ndarray, random: np.random.Ge
     value, *resampled = np.mean(uars, axis=0)
     stretch = stdtrit(degrees_of_freedom, 0.975) / ndtri(0.975)
     ends = value + stretch * (np.nanpercentile(resampled, [2.5, 97.5]) - value)
-    return float(np.ptp(ends.clip(0, 1)))
+    return ends.clip(0, 1)
 
 
 def coverage(design: Design, uar: float, repeats: int) -> dict[str, float]:
@@ -105,9 +106,10 @@ def coverage(design: Design, uar: float, repeats: int) -> dict[str, float]:
         assert all(one.low <= one.value <= one.high > one.low for one in given.values())
         rows.append({name: one.low <= truths[name] <= one.high for name, one in given.items()})
         if sum(design.speakers) * (1 + design.one_class) >= 20 and not design.shared:
-            width = found["uar"].high - found["uar"].low
-            widths.append((width, percentile_width(sample, predicted, random)))
-    covered = pd.DataFrame(rows, columns=list(truths), dtype=float).mean().to_dict()
+            low, high = plain_bounds(sample, predicted, random)
+            rows[-1]["plain"] = low <= uar <= high
+            widths.append((found["uar"].high - found["uar"].low, high - low))
+    covered = pd.DataFrame(rows, columns=[*truths, "plain"], dtype=float).mean().to_dict()
     return covered | {"width": np.divide(*np.mean(widths, axis=0)) if widths else np.nan}
 
 
@@ -129,7 +131,7 @@ DESIGNS = {
 }
 
 if __name__ == "__main__":
-    repeats = int(sys.argv[1]) if sys.argv[1:] else 1000
+    repeats = int(sys.argv[1]) if sys.argv[1:] else 300
     for name, design in DESIGNS.items():
         for uar in (0.5, 0.8, 0.95, 0.99):
             found = coverage(design, uar, repeats)

@@ -2,7 +2,8 @@
 
     python benchmarks/rank_test_errors.py [FAMILIES]
 
-The features are independent, which is the hardest case for Holm's correction.
+The features are independent, which is the hardest case for Holm's correction. ComParE's
+width gets a twentieth of the families.
 """
 
 import sys
@@ -57,10 +58,10 @@ DESIGNS = {
 }
 
 if __name__ == "__main__":
-    families = int(sys.argv[1]) if sys.argv[1:] else 200
+    families = int(sys.argv[1]) if sys.argv[1:] else 400
     for name, design in DESIGNS.items():
-        for features in (88, 6373):
-            by_clip, by_speaker = error_rates(design, features, families)
+        for features, repeats in ((88, families), (6373, families // 20)):
+            by_clip, by_speaker = error_rates(design, features, repeats)
             print(
                 f"{name:46} {features:5}: clips {by_clip:.3f}, speakers {by_speaker:.3f}",
                 flush=True,

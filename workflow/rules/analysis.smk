@@ -25,7 +25,11 @@ tests = lambda: testing.made(rules.compare_classes.output.table)
 selection = study.step(
     "analysis.importance:select_features",
     lambda: dict(
-        languages=chosen_rows(), tests=tests(), notice=study.notice, **settings.mann_whitney
+        languages=chosen_rows(),
+        tests=tests(),
+        notice=study.notice,
+        class_name="abusive",
+        **settings.mann_whitney,
     ),
     cost=reading_chosen_rows,
 )
@@ -81,7 +85,7 @@ rule explain_share:
 
 shap_shares = lambda: explaining.all_made(rules.explain_share.output.explained)
 shap_table = study.step(
-    "analysis.agreement:tabulate_shap", lambda: dict(shares=shap_shares()), cost=reading_chosen_rows
+    "analysis.agreement:tabulate_shap", lambda: dict(shards=shap_shares()), cost=reading_chosen_rows
 )
 
 
@@ -102,7 +106,7 @@ rule tabulate_shap:
 agreement = study.step(
     "analysis.agreement:compare_shap_with_tests",
     lambda: dict(
-        shares=shap_shares(),
+        shards=shap_shares(),
         tests=tests(),
         important=selection.made(rules.select_features.output.important),
     ),

@@ -7,7 +7,6 @@ heatmaps = study.step(
     "figures.heatmap:draw_heatmap",
     lambda **model: dict(
         evaluation=evaluation(ModelName(**model)),
-        languages=study.languages,
         title=model_title(**model),
         **style("colormap", "uar_range"),
     ),
@@ -40,8 +39,9 @@ rule draw_heatmap:
 beeswarm = study.step(
     "figures.beeswarm:draw_beeswarm",
     lambda: dict(
-        shares=shap_shares(),
+        shards=shap_shares(),
         title=chosen(lambda model: model_title(*model)),
+        class_name="abusive",
         **style("colormap", "top_features"),
     ),
     cost=reading_chosen_rows,
@@ -89,7 +89,8 @@ rule draw_agreement:
 
 
 effect_sizes = study.step(
-    "figures.effects:draw_effect_sizes", lambda: dict(tests=tests(), **style("top_features"))
+    "figures.effects:draw_effect_sizes",
+    lambda: dict(tests=tests(), class_name="abusive", **style("top_features")),
 )
 
 

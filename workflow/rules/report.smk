@@ -8,6 +8,7 @@ reporting = study.step(
         clips=study.all_clips,
         overlaps=study.corpus.overlaps,
         chosen=chosen(tuple),
+        class_name="abusive",
         chosen_rows=chosen_rows(),
         tables={
             "clips": clip_table.made(rules.list_clips.output.table),

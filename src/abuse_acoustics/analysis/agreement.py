@@ -14,15 +14,15 @@ from abuse_acoustics.features.names import readable
 _FEWEST_COMPARED = 20
 
 
-def tabulate_shap(shares: list[Path], table: Path) -> None:
-    values = read_shap(shares)
+def tabulate_shap(shards: list[Path], table: Path) -> None:
+    values = read_shap(shards)
     write_csv(pd.DataFrame({"feature": values.names, "mean_abs_shap": values.mean_abs}), table)
 
 
 def compare_shap_with_tests(
-    shares: list[Path], tests: Path, important: Path, table: Path, summary: Path
+    shards: list[Path], tests: Path, important: Path, table: Path, summary: Path
 ) -> None:
-    values = read_shap(shares)
+    values = read_shap(shards)
     features = pd.DataFrame({"feature": values.names, "name": map(readable, values.names)})
     features["mean_abs_shap"] = values.mean_abs
     features["shap_rank"] = (

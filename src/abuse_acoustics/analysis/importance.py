@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from abuse_acoustics.common.tables import read_csv, write_csv, write_latex
+from abuse_acoustics.common.text import capitalised
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.names import readable
 
@@ -22,6 +23,7 @@ def select_features(
     alpha: float,
     min_cles: float,
     notice: str,
+    class_name: str,
     meaningful: Path,
     important: Path,
     lower: Path,
@@ -38,7 +40,7 @@ def select_features(
         write_csv(tables[direction], path)
     by_speaker = " by speaker" if tested["p_speakers"].notna().any() else ""
     rule = f"Holm-corrected p{by_speaker} < {alpha} and CLES > {min_cles}"
-    _write_table_two(tables["higher"], f"({rule}). {notice}".strip(), latex)
+    _write_table_two(tables["higher"], class_name, f"({rule}). {notice}".strip(), latex)
 
 
 def meaningful_tests(tested: pd.DataFrame, alpha: float, min_cles: float) -> pd.DataFrame:
@@ -71,15 +73,15 @@ def describe_features(
     )
 
 
-def _write_table_two(table: pd.DataFrame, caption_end: str, path: Path) -> None:
+def _write_table_two(table: pd.DataFrame, class_name: str, caption_end: str, path: Path) -> None:
     rows = [
         [row["name"], *(f"{row[column]:z.2f}" for column in [*STATISTICS, "mean_cles"])]
         for row in table.to_dict("records")
     ]
     write_latex(
         path,
-        f"Features that are higher in abusive clips in every language {caption_end}",
-        [("", 1), ("Non-abusive", 4), ("Abusive", 4), ("", 1)],
+        f"Features that are higher in {class_name} clips in every language {caption_end}",
+        [("", 1), (f"Non-{class_name}", 4), (capitalised(class_name), 4), ("", 1)],
         ["Feature", *["Mean", "Q1", "Median", "Q3"] * 2, "CLES"],
         rows or [["None", *[""] * 9]],
     )

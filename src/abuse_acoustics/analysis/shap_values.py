@@ -1,4 +1,4 @@
-"""Join the stored shares of SHAP values."""
+"""Join the stored shards of SHAP values."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class ShapValues(NamedTuple):
         return np.abs(self.shap).mean(axis=0, dtype=np.float64)
 
 
-def read_shap(shares: list[Path]) -> ShapValues:
-    parts = [dict(np.load(path)) for path in shares]
+def read_shap(shards: list[Path]) -> ShapValues:
+    parts = [dict(np.load(path)) for path in shards]
     shap, rows = (np.concatenate([part[name] for part in parts]) for name in ("shap", "rows"))
     return ShapValues(shap, rows, parts[0]["names"].tolist(), str(parts[0]["method"]))

@@ -13,7 +13,7 @@ def speaker_p(rows: np.ndarray, abusive: np.ndarray, speaker: np.ndarray) -> np.
     Mann-Whitney's U − n₁n₂/2 is the sum of (label − mean label) × (rank − mean rank), and so a sum
     of one score per speaker. It must stand out both when the scores' signs are flipped at random
     and when speakers exchange their levels. The first test allows for effects that differ by
-    speaker; the second for a small class that happens to hold none of the speakers with a rare value.
+    speaker; the second for a small class that happens to hold no speaker with a rare value.
     """
     order = np.argsort(speaker, kind="stable")
     sizes = np.bincount(speaker)

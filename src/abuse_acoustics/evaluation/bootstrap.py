@@ -14,7 +14,8 @@ from abuse_acoustics.evaluation.residuals import (
 )
 from abuse_acoustics.evaluation.sample import Sample
 
-_UNITS_AT_ONCE = 512
+# With more units the resampled sum is as good as normal, and resamples only cost memory.
+_MOST_RESAMPLED = 1024
 # After this many errors, how they fall among the speakers counts as half known.
 _TELLING_ERRORS = 2
 
@@ -25,8 +26,14 @@ def bounds(
     """`value` can lie between `lowest` and 1."""
     residuals = unit_residuals(sample, terms)
     t = stdtrit(degrees_of_freedom(sample, terms.weight), 0.975)
+    resampled = value + t / ndtri(0.975) * _percentiles(residuals, resamples)
+    if lowest == 0:
+        # Towards a score's nearer limit resamples overshoot and Wilson's bound holds, unless so few
+        # clips keep the score from that limit that resamples reach it.
+        is_outward = (resampled - value) * (value - 0.5) > 0
+        resampled = resampled[~is_outward | (resampled <= 0) | (resampled >= 1)]
     ends = [
-        *value + t / ndtri(0.975) * _percentiles(residuals, resamples),
+        *resampled,
         *_wilson(value, lowest, np.square(residuals).sum(), t),
         *value + _unseen(lowest, sample, terms),
     ]
@@ -35,19 +42,17 @@ def bounds(
 
 def _percentiles(residuals: np.ndarray, resamples: int) -> np.ndarray:
     """The bootstrap of the units' residuals. Unlike one of their clips, it cannot lose a class."""
-    errors = np.zeros(resamples)
-    for start in range(0, len(residuals), _UNITS_AT_ONCE):
-        part = residuals[start : start + _UNITS_AT_ONCE].astype(np.float32)
-        # Not a matrix product, whose last digits depend on the number of threads.
-        errors += np.einsum("u,ur->r", part, _extra_copies(start, resamples)[: len(part)])
-    return np.percentile(errors, [2.5, 97.5])
+    if len(residuals) > _MOST_RESAMPLED:
+        return ndtri([0.025, 0.975]) * np.sqrt(np.square(residuals).sum())
+    copies = _extra_copies(resamples)[: len(residuals)]
+    # Not a matrix product, whose last digits depend on the number of threads.
+    return np.percentile(np.einsum("u,ur->r", residuals, copies), [2.5, 97.5])
 
 
 @cache
-def _extra_copies(start: int, resamples: int) -> np.ndarray:
+def _extra_copies(resamples: int) -> np.ndarray:
     """How often each unit is in each resample, less the once that it is in the sample."""
-    copies = np.random.default_rng(start).poisson(1, (_UNITS_AT_ONCE, resamples))
-    return (copies - 1).astype(np.float32)
+    return np.random.default_rng(0).poisson(1, (_MOST_RESAMPLED, resamples)) - 1.0
 
 
 def _wilson(value: float, lowest: float, variance: float, t: float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""From a model's predictions to its scores: by fit, by cell of the heatmap and by row of Table 1."""
+"""From a model's predictions to its scores: by fit, by heatmap cell and by row of Table 1."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
@@ -85,7 +85,10 @@ def evaluate(
     left_out: AbstractSet[str],
     resamples: int,
 ) -> Evaluation:
-    """`predictions` are by condition; `left_out` holds the ids of test clips that must not count."""
+    """`predictions` are by condition; `left_out` holds the ids of test clips that must not count.
+
+    A row of Table 1 averages those of its `summary_cells` that exist, and needs at least one.
+    """
     clips = {clip.id: clip for found in predictions.values() for clip in found.test}
     clips = dict(sorted(clips.items()))
     sample, place = sample_of(list(clips.values())), {name: n for n, name in enumerate(clips)}
@@ -123,7 +126,11 @@ def evaluate(
         others = unheard([cell])
         uar = of("uar", cell, masks.scored).interval
         cells[cell] = Cell(uar, others.interval if others else None, int(masks.left_out.sum()))
-    means = {name: mean(averaged) for name, averaged in summary_cells.items() if averaged}
+    means = {
+        name: mean(existing)
+        for name, averaged in summary_cells.items()
+        if (existing := [cell for cell in averaged if cell in cells])
+    }
     if MULTI_TRAIN in means and MULTI_TEST in means:
         means[CROSS_LANGUAGE] = _mean_of_rows([means[MULTI_TRAIN], means[MULTI_TEST]])
     fits = [

@@ -54,7 +54,7 @@ def precision_at(prevalence: float, recall: Estimate, false_positive_rate: Estim
     true, false = recall.interval, false_positive_rate.interval
     units = min(true.units, false.units)
     if true.value == false.value == 0:
-        return Interval(np.nan, why="no test clip was called abusive", units=units)
+        return Interval(np.nan, why="no test clip was predicted to be positive", units=units)
     odds = prevalence / (1 - prevalence)
     value = odds * true.value / (odds * true.value + false.value)
     if why := true.why or false.why:

@@ -14,7 +14,7 @@ from abuse_acoustics.evaluation.sample import Sample
 
 FEWEST_SPEAKERS = 5  # in each class, for an interval
 ROUGH_UNDER = 10  # speakers or clips
-_CLASS_NAMES = {True: "abusive", False: "non-abusive"}
+_CLASS_NAMES = {True: "positive", False: "negative"}  # true whatever the corpus calls them
 _ONE_CLASS_METRICS = {"recall": [True], "false_positive_rate": [False]}
 _STEP = 1e-4
 # F1 = 0 does not depend on the non-abusive clips, but they still count as scored.
@@ -92,8 +92,8 @@ def estimate(
     abusive, terms = sample.abusive[rows], Terms(*np.zeros((3, len(sample.abusive))))
     labels = _ONE_CLASS_METRICS.get(metric, [True, False])
     if missing := [_CLASS_NAMES[label] for label in labels if label not in abusive]:
-        kind = f"{missing[0]} " if len(rows) else ""
-        return Estimate(np.nan, sample, terms, resamples, undefined=f"no {kind}test clip is left")
+        kind = f" of the {missing[0]} class" if len(rows) else ""
+        return Estimate(np.nan, sample, terms, resamples, undefined=f"no test clip{kind} is left")
     counts = count(abusive[:, None], predicted)
     for label in labels:
         of_class, called = rows[abusive == label], predicted[abusive == label]
@@ -134,6 +134,10 @@ def _lack_of_speakers(sample: Sample) -> str:
         speakers = len(np.unique(of_class.unit))
         if speakers < FEWEST_SPEAKERS and of_class.has_speaker.any():
             who = "1 test speaker has" if speakers == 1 else f"{speakers} test speakers have"
-            what = f"{_CLASS_NAMES[label]} clips" if len(labels) > 1 else "clips that count"
+            what = (
+                f"clips of the {_CLASS_NAMES[label]} class"
+                if len(labels) > 1
+                else "clips that count"
+            )
             return f"only {who} {what}, and an interval needs {FEWEST_SPEAKERS}"
     return ""

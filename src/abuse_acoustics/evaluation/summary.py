@@ -1,4 +1,4 @@
-"""Tables across models: all scores, their intervals, Table 1, the ranking and paired differences."""
+"""Tables across models: scores, intervals, Table 1, the ranking and paired differences."""
 
 import math
 from collections.abc import Mapping

@@ -33,7 +33,7 @@ def write_feature_table(language: LanguageRows, table: Path) -> None:
 def write_clip_table(clips: list[Clip], languages: list[LanguageRows], table: Path) -> None:
     """`languages` tell which clips have no voiced frame."""
     unvoiced = {
-        clip.file
+        clip.id
         for language in languages
         for clip, voiced in zip(
             language.clips, is_voiced(language.read(), language.names()), strict=True
@@ -41,7 +41,7 @@ def write_clip_table(clips: list[Clip], languages: list[LanguageRows], table: Pa
         if not voiced
     }
     frame = clip_columns(clips)
-    frame.insert(1, "status", [_status(clip, clip.file in unvoiced) for clip in clips])
+    frame.insert(1, "status", [_status(clip, clip.id in unvoiced) for clip in clips])
     left_out = left_out_ids(clips)
     frame["note"] = [
         clip.audio.fault or "; ".join([*clip.warnings, *[LEFT_OUT_NOTE] * (clip.id in left_out)])

@@ -12,23 +12,27 @@ _BINS = 100
 
 
 def draw_beeswarm(
-    shares: list[Path],
+    shards: list[Path],
     title: str,
     notice: str,
+    class_name: str,
     colormap: str,
     top_features: int,
     dpi: int,
     png: Path,
     pdf: Path,
 ) -> None:
-    values = read_shap(shares)
+    values = read_shap(shards)
     top = np.argsort(-values.mean_abs, kind="stable")[:top_features]
     labels = [drawable(readable(values.names[column])) for column in top]
     shap = values.shap[:, top]
     edges = np.linspace(shap.min(), shap.max(), _BINS)
     heights = np.column_stack([row + _offsets(column, edges) for row, column in enumerate(shap.T)])
     footer = f"One dot per test clip ({len(shap):,}); {values.method}. {notice}".strip()
-    with printed_figure((7, 0.25 * len(top) + 1.3), labels, footer, dpi, png, pdf) as figure:
+    axis = f"SHAP value (right: towards {drawable(class_name)})"
+    with printed_figure(
+        (7, 0.25 * len(top) + 1.3), [*labels, axis], footer, dpi, png, pdf
+    ) as figure:
         axes = figure.subplots()
         axes.axvline(0, color="0.6", linewidth=0.6, zorder=0)
         dots = axes.scatter(
@@ -45,7 +49,7 @@ def draw_beeswarm(
         axes.set_yticks(range(len(top)), labels)
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
-        axes.set(title=title, xlabel="SHAP value (right: towards abusive)")
+        axes.set(title=title, xlabel=axis)
         axes.set_ylim(len(top) - 0.4, -0.6)
         bar = figure.colorbar(dots, label="Feature value", aspect=40)
         bar.set_ticks([0, 1], labels=["Low", "High"])

@@ -15,13 +15,16 @@ _LEADER_LINE = {"arrowstyle": "-", "color": "0.7", "linewidth": 0.4, "relpos": (
 
 
 def draw_effect_sizes(
-    tests: Path, notice: str, top_features: int, dpi: int, png: Path, pdf: Path
+    tests: Path, notice: str, class_name: str, top_features: int, dpi: int, png: Path, pdf: Path
 ) -> None:
     cles = read_csv(tests).pivot(index="feature", columns="language", values="cles")
     strongest = (cles.mean(axis="columns") - 0.5).abs().nlargest(top_features).index
     cles = cles.loc[strongest].rename(index=lambda name: drawable(readable(name)), columns=drawable)
     inches = (max(0.42 * cles.shape[1], 2) + 3.6, 0.22 * len(cles) + 1.6)
-    with printed_figure(inches, [*cles.index, *cles.columns], notice, dpi, png, pdf) as figure:
+    scale = f"CLES (over 0.5: higher in {drawable(class_name)} clips)"
+    with printed_figure(
+        inches, [*cles.index, *cles.columns, scale], notice, dpi, png, pdf
+    ) as figure:
         axes = figure.subplots()
         seaborn.heatmap(
             cles,
@@ -32,7 +35,7 @@ def draw_effect_sizes(
             annot=True,
             fmt=".2f",
             linewidths=0.5,
-            cbar_kws={"label": "CLES (over 0.5: higher in abusive clips)"},
+            cbar_kws={"label": scale},
             xticklabels=True,
             yticklabels=True,
         )

@@ -21,7 +21,6 @@ _REST = "All others"
 
 def draw_heatmap(
     evaluation: Path,
-    languages: list[str],
     title: str,
     notice: str,
     colormap: str,
@@ -31,7 +30,7 @@ def draw_heatmap(
     pdf: Path,
 ) -> None:
     cells = read_evaluation(evaluation).cells
-    layout = heatmap_layout(languages, cells)
+    layout = heatmap_layout(cells)
     grid = layout.map(lambda name: cells[name].uar if name in cells else Interval(math.nan))
     grid = grid.rename(index=drawable, columns=drawable)
     uars, labels = grid.map(lambda uar: uar.value), list(grid.columns)
@@ -77,13 +76,13 @@ def draw_heatmap(
         axes.tick_params(length=0)
 
 
-def heatmap_layout(languages: list[str], cells: Collection[CellName]) -> pd.DataFrame:
+def heatmap_layout(cells: Collection[CellName]) -> pd.DataFrame:
     """Each cell's condition and test set: multi-train on top, multi-test last, `all` between."""
-    trained = [name for name in languages if any(cell[0] == only(name) for cell in cells)]
-    tested = [name for name in languages if (ALL, name) in cells]
+    tested = [test for condition, test in cells if condition == ALL and test != ALL]
+    trained = [name for name in tested if (only(name), name) in cells]
     rows = [[(only(train), test) for test in [*tested, OTHERS]] for train in trained]
-    if len(languages) == 1:
-        return pd.DataFrame([rows[0][:1]], trained, tested)
+    if len(tested) == 1:
+        return pd.DataFrame([[(ALL, *tested)]], tested, tested)
     # No model learns from a language that has test clips only, so there `all` is all the others.
     top = [(without(name) if name in trained else ALL, name) for name in tested]
     return pd.DataFrame([[*top, (ALL, ALL)], *rows], [_REST, *trained], [*tested, _REST])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from abuse_acoustics.analysis.mann_whitney import has_too_few_speakers
-from abuse_acoustics.common.text import counted, is_missing, listed
+from abuse_acoustics.common.text import capitalised, counted, is_missing, listed
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.evaluation.leakage import LEFT_OUT_NOTE
 from abuse_acoustics.report.results import Results, model_of
@@ -53,12 +53,12 @@ def data_problems(results: Results) -> Iterator[str]:
     if unusable:
         yield f"Left out as unusable ({counted(len(unusable), 'clip')}): {listed(unusable)}."
     if repeated := notes.pop(LEFT_OUT_NOTE, 0):
-        yield f"Left out of the scores, as train has the same audio: {counted(repeated, 'test clip')}."
+        yield f"Left out of the scores, as their audio is in train: {counted(repeated, 'clip')}."
     cells = results.rows("intervals", model_of(results.best))
     if lost := list(dict.fromkeys(cell["test"] for cell in cells if is_missing(cell["uar"]))):
         yield f"Test sets that then lack a class have no score, and are in no mean: {listed(lost)}."
     for note, count in notes.items():
-        yield f"{note[0].upper()}{note[1:]}: {counted(count, 'clip')}."
+        yield f"{capitalised(note)}: {counted(count, 'clip')}."
     if voiceless:
         yield f"No voice found, but kept: {counted(voiceless, 'clip')}."
     yield "The corpus section lists them all."

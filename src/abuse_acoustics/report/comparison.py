@@ -12,7 +12,7 @@ from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import SPLITS, Clip
 from abuse_acoustics.features.language import LanguageRows
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.models.conditions import ALL, only, summary_cells
+from abuse_acoustics.models.conditions import OTHERS, only, without
 from abuse_acoustics.models.titles import PAPER_MODEL, model_title
 from abuse_acoustics.report.results import Results, Row, Table, model_of
 
@@ -39,7 +39,11 @@ def comparison_tables(results: Results, chosen_rows: list[LanguageRows]) -> list
     tables = [_table_one(results), _ranges(results, languages)]
     if results.chosen[0] == PAPER_MODEL[0]:
         described = describe_features(list(_paper()["table_2"]), chosen_rows, results.tables["mwu"])
-        tables += [_meaningful(results, languages), _important(results), _table_two(described)]
+        tables += [
+            _meaningful(results, languages),
+            _important(results),
+            _table_two(described, results.class_name),
+        ]
     return [table for table in tables if table.rows]
 
 
@@ -60,7 +64,7 @@ def _ranges(results: Results, languages: list[str]) -> Table:
     }
     cells = {
         "multilingual": [
-            cell for row, part in summary_cells(languages).items() if row != ALL for cell in part
+            cell for name in languages for cell in ((without(name), name), (only(name), OTHERS))
         ],
         "cross_lingual": [
             (only(train), test) for train in languages for test in languages if train != test
@@ -99,10 +103,11 @@ def _important(results: Results) -> Table:
     return Table(caption, ["Feature", *_BESIDE[:2]], rows)
 
 
-def _table_two(described: pd.DataFrame) -> Table:
+def _table_two(described: pd.DataFrame, class_name: str) -> Table:
     columns = [*STATISTICS, "mean_cles"]
+    titles = {name: name.replace("_", " ").replace("abusive", class_name) for name in columns}
     rows = [
-        [row["name"], column.replace("_", " "), *_beside(row[column], published)]
+        [row["name"], titles[column], *_beside(row[column], published)]
         for row in described.to_dict("records")
         for column, published in zip(columns, _paper()["table_2"][row["feature"]], strict=True)
     ]

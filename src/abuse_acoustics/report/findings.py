@@ -66,12 +66,11 @@ def _best(results: Results) -> Iterator[str]:
         yield f"{_title(highest)} scores more, but within the margin the smaller feature set wins."
     elif highest[uar] > best[uar]:
         yield f"On unheard speakers {_title(highest)} scores more: {with_interval(highest, uar)}."
-    if results.is_chosen_as_best:
+    if "selection" in results.tables and len(ranking) > 1:
         chosen = results.ranked(results.chosen)
-        yield (
-            f"{_title(chosen)} is explained below and exported. It was picked on held-out train "
-            f"clips, and here ranks {chosen['rank']} of {len(ranking)}, at {with_interval(chosen, uar)}."
-        )
+        yield f"{_title(chosen)} was picked on held-out train clips, to be explained and exported."
+        if chosen["rank"] > 1:
+            yield f"On the test clips it ranks {chosen['rank']}, at {with_interval(chosen, uar)}."
     if not is_across:
         yield "With one language to learn from, multi-train and multi-test are left out."
 
@@ -114,17 +113,18 @@ def _baselines(results: Results) -> Iterator[str]:
         if is_missing(ranked["uar"]):
             return
         rivals = results.rows("baselines", model, condition=ranked["condition"])
-        lead, uar = results.leading("lead"), results.leading("baseline_uar")
+        difference, uar = results.leading("lead"), results.leading("baseline_uar")
         best = max(rivals, key=lambda row: row[uar])
-        verdict = _verdict(results, ranked, rivals, lead)
+        verdict = _verdict(results, ranked, rivals, difference)
         if model != model_of(results.best):
             verdict = f"For {model_title(*model)}, explained below: {verdict.lower()}"
         fair = ", with adapted ones among them" if ranked["adapts"] else ""
         yield (
             f"{verdict} The best of them{fair}, {BASELINE_TITLES[best['baseline']].lower()}, "
-            f"reaches {number(best[uar])}; the model's lead is {with_interval(best, lead, '+.3f')}."
+            f"reaches {number(best[uar])}; the model's lead is {_signed(best, difference)}."
         )
-        if best[f"{lead}_low"] > 0 and not all(row[f"{lead}_low"] > 0 for row in rivals):
+        low = f"{difference}_low"
+        if best[low] > 0 and not all(row[low] > 0 for row in rivals):
             yield "Its lead over another of them is not clear."
 
 
@@ -142,14 +142,14 @@ def _adaptation(results: Results) -> Iterator[str]:
         return
     mean = results.difference(ours, PAPER_MODEL, condition)
     parts = [
-        f"{_lead(results.difference(ours, PAPER_MODEL, name))} in {name}"
+        f"{_signed(results.difference(ours, PAPER_MODEL, name))} in {name}"
         for name in (MULTI_TRAIN, MULTI_TEST)
         if results.rows("summary", ours, condition=name)
     ]
     whose = "the paper's" if ranked[PAPER_MODEL]["origin"] == "paper" else "your"
     yield (
         f"{_verdict(results, ranked[ours], [mean], 'lead')} Against {whose} "
-        f"{model_title(*PAPER_MODEL)}, the lead of {model_title(*ours)} is {_lead(mean)}: "
+        f"{model_title(*PAPER_MODEL)}, the lead of {model_title(*ours)} is {_signed(mean)}: "
         f"{listed(parts)}. It needs unlabelled audio of each new language, and its classifier "
         "differs too."
     )
@@ -171,20 +171,20 @@ def _audit(results: Results) -> Iterator[str]:
         yield f"The audit found no clear sign that {title} rests on level or silence alone."
 
 
-def _verdict(results: Results, ranked: Row, leads: list[Row], name: str) -> str:
+def _verdict(results: Results, ranked: Row, differences: list[Row], name: str) -> str:
     """Whether a model beats all these rivals. One that does not beat guessing beats nothing."""
-    if any(is_missing(row[f"{name}_low"]) for row in leads):
+    if any(is_missing(row[f"{name}_low"]) for row in differences):
         return "That cannot be said without an interval."
     if not is_over_chance(results, ranked):
         word = "No" if ranked[results.leading("uar")] <= CHANCE else "Not clearly"
         return f"{word}, as it is not clearly better than guessing."
-    if all(row[f"{name}_low"] > 0 for row in leads):
+    if all(row[f"{name}_low"] > 0 for row in differences):
         return "Yes."
-    return "No." if any(row[f"{name}_high"] < 0 for row in leads) else "Not clearly."
+    return "No." if any(row[f"{name}_high"] < 0 for row in differences) else "Not clearly."
 
 
-def _lead(row: Row) -> str:
-    return with_interval(row, "lead", "+.3f")
+def _signed(row: Row, name: str = "lead") -> str:
+    return with_interval(row, name, "+.3f")
 
 
 def _title(row: Row) -> str:

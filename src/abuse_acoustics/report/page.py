@@ -28,6 +28,7 @@ def write_report(
     clips: list[Clip],
     overlaps: list[Finding],
     chosen: Pair,
+    class_name: str,
     chosen_rows: list[LanguageRows],
     tables: dict[str, Path],
     heatmaps: dict[Pair, Path],
@@ -36,7 +37,7 @@ def write_report(
 ) -> None:
     run = json.loads(record.read_bytes())
     frames = {name: read_csv(path) for name, path in tables.items()}
-    results = Results(frames, chosen, overlaps, run["settings"]["chosen"] == "best")
+    results = Results(frames, chosen, overlaps, class_name)
     agreement = results.rows("agreement")[0]
     is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
@@ -48,9 +49,11 @@ def write_report(
         ),
         languages=len(chosen_rows),
         chosen=model_title(*chosen),
+        class_name=class_name,
         answers=answers(results),
         corpus_tables=sections.corpus_tables(results, clips),
         score_tables=sections.score_tables(results),
+        selection_tables=sections.selection_tables(results),
         baseline_tables=sections.baseline_tables(results),
         feature_tables=sections.feature_tables(results),
         audit_tables=sections.audit_tables(results),

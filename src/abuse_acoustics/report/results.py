@@ -23,10 +23,12 @@ class Table(NamedTuple):
 
 @dataclass
 class Results:
+    """`tables` has "audit" if one was made, and "selection" if train clips picked `chosen`."""
+
     tables: dict[str, pd.DataFrame]
     chosen: Pair
     overlaps: list[Finding]
-    is_chosen_as_best: bool = False
+    class_name: str
 
     def rows(self, table: str, model: Pair | None = None, **values: object) -> list[Row]:
         """A table's rows for a model, or with these values in these columns."""
@@ -58,7 +60,7 @@ class Results:
         return f"{name}_unheard" if self.leads_with_unheard else name
 
     def difference(self, model: Pair, other: Pair, condition: str) -> Row:
-        """The paired `lead` of one model over another, whichever of them ranks higher."""
+        """One model's UAR less another's, whichever ranks higher, in the columns `lead`."""
         for first, second in ((model, other), (other, model)):
             against = {"other_feature_set": second[0], "other_classifier": second[1]}
             if found := self.rows("differences", first, condition=condition, **against):

@@ -2,7 +2,7 @@
 
 from abuse_acoustics.analysis.importance import STATISTICS
 from abuse_acoustics.check.overview import overview_rows
-from abuse_acoustics.common.text import number, with_interval
+from abuse_acoustics.common.text import capitalised, number, with_interval
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.evaluation.baselines import BASELINE_TITLES
 from abuse_acoustics.evaluation.cells import CROSS_LANGUAGE
@@ -33,7 +33,7 @@ def corpus_tables(results: Results, clips: list[Clip]) -> list[Table]:
         if clip["status"] in ("unusable", "silent", "unvoiced") or LEFT_OUT_NOTE in clip["note"]
     ]
     shared = [[finding.where, finding.what] for finding in results.overlaps]
-    header = [name.capitalize() for name in overview[0]]
+    header = [capitalised(name.replace("abusive", results.class_name)) for name in overview[0]]
     tables = [
         Table("Clips that the study used", header, [list(row.values()) for row in overview], 2),
         Table("Clips that were left out, or have no voice", ["File", "Status", "Note"], flagged, 3),
@@ -66,7 +66,7 @@ def score_tables(results: Results) -> list[Table]:
             ranking,
         ),
         Table(
-            "Table 1: mean UAR, and F1 of the abusive class",
+            f"Table 1: mean UAR, and F1 of the {results.class_name} class",
             ["Model", "Condition", *uars.values(), "F1"],
             summary,
             2,
@@ -74,8 +74,18 @@ def score_tables(results: Results) -> list[Table]:
     ]
 
 
+def selection_tables(results: Results) -> list[Table]:
+    if "selection" not in results.tables:
+        return []
+    rows = [
+        [f"{row['rank']}. {_title(results, row)}", number(row["uar"], ".3f")]
+        for row in results.rows("selection")
+    ]
+    return [Table("Ranking on held-out train clips", ["Model", "UAR"], rows)]
+
+
 def baseline_tables(results: Results) -> list[Table]:
-    uar, lead = results.leading("baseline_uar"), results.leading("lead")
+    uar, difference = results.leading("baseline_uar"), results.leading("lead")
     rows = results.rows("baselines")
     conditions = list(dict.fromkeys(row["condition"] for row in rows))
     baselines = {(row["baseline"], row["condition"]): row for row in rows}
@@ -87,9 +97,9 @@ def baseline_tables(results: Results) -> list[Table]:
 
     def over_the_best(model: Pair, condition: str) -> str:
         rivals = results.rows("baselines", model, condition=condition)
-        return with_interval(max(rivals, key=lambda row: row[uar]), lead, "+.2f")
+        return with_interval(max(rivals, key=lambda row: row[uar]), difference, "+.2f")
 
-    leads = [
+    differences = [
         [_title(results, row), *(over_the_best(model_of(row), name) for name in conditions)]
         for row in results.rows("ranking")
     ]
@@ -97,7 +107,7 @@ def baseline_tables(results: Results) -> list[Table]:
     whose = ", on unheard speakers" if results.leads_with_unheard else ""
     return [
         Table(f"UAR of the baselines{whose}", ["Baseline", *header], own),
-        Table(f"Each model's lead over the best baseline{whose}", ["Model", *header], leads),
+        Table(f"Each model's lead over the best baseline{whose}", ["Model", *header], differences),
     ]
 
 
@@ -116,13 +126,11 @@ def feature_tables(results: Results) -> list[Table]:
     return [
         Table(
             "Meaningful features by language",
-            ["Language", "Higher in abusive clips", "Lower"],
+            ["Language", f"Higher in {results.class_name} clips", "Lower"],
             counts,
         ),
-        _described(
-            "Table 2: features that are higher in every language", results.rows("important")
-        ),
-        _described("Features that are lower in every language", results.rows("lower")),
+        _described(results, "important", "Table 2: features that are higher in every language"),
+        _described(results, "lower", "Features that are lower in every language"),
     ]
 
 
@@ -155,7 +163,8 @@ def audit_tables(results: Results) -> list[Table]:
     ]
 
 
-def _described(caption: str, features: list[Row]) -> Table:
+def _described(results: Results, table: str, caption: str) -> Table:
+    features = results.rows(table)
     strongest = sorted(features, key=lambda row: -abs(row["mean_cles"] - 0.5))[:_MOST_FEATURES]
     if len(strongest) < len(features):
         caption += f" (the strongest {len(strongest)} of {len(features):,})"
@@ -165,7 +174,7 @@ def _described(caption: str, features: list[Row]) -> Table:
     ]
     header = [
         f"{label} {name}"
-        for label in ("Other", "Abusive")
+        for label in ("Other", capitalised(results.class_name))
         for name in ("mean", "Q1", "median", "Q3")
     ]
     return Table(caption, ["Feature", *header, "Mean CLES"], rows)

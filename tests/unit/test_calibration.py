@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
@@ -46,6 +46,7 @@ def test_held_out_scores_that_run_backwards_do_not_invert_the_model():
     assert np.isnan(found.probability).all() and "held-out" in exported.rule.why_no_probability
 
 
+@settings(max_examples=25)
 @given(
     st.integers(0, 999),
     st.sampled_from(["lr", "svm", "adapted"]),

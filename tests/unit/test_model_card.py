@@ -42,7 +42,7 @@ def test_a_good_model_is_said_to_beat_chance_and_gives_probabilities(card):
     [
         (part("test", effect=-1), "It does no better than chance"),
         (part("test", effect=0.3), "and the interval includes 0.50"),
-        (part("test", speakers=2), "but only 2 test speakers have abusive clips"),
+        (part("test", speakers=2), "but only 2 test speakers have clips of the positive class"),
         (TRAIN, "It is untested"),
     ],
 )

@@ -59,6 +59,7 @@ def write_card(
         against_chance=against_chance,
         not_shown=[row["language"] for row in scores.leading if against_chance(row) != "better"],
         training_data=overview_rows(train_clips),
+        untrained_languages=sorted(_languages(test_clips) - _languages(train_clips)),
         abusive_proportion=1 - negatives / len(train_clips),
         negatives=negatives,
         holds_out_speakers=holds_out_speakers(train_clips),
@@ -71,6 +72,10 @@ def write_card(
     )
     with replacing(folder / CARD) as scratch:
         scratch.write_text(card, "utf-8")
+
+
+def _languages(clips: list[Clip]) -> set[str]:
+    return {clip.language for clip in clips}
 
 
 def _most_speakers_have_one_class(clips: list[Clip]) -> bool:

@@ -33,7 +33,7 @@ class CardScores(NamedTuple):
 
 def evaluate_export(
     exported: ExportedModel,
-    train_rows: Mapping[str, np.ndarray],
+    references: Mapping[str, np.ndarray],
     train_clips: list[Clip],
     test_rows: Mapping[str, np.ndarray],
     test_clips: list[Clip],
@@ -41,7 +41,7 @@ def evaluate_export(
 ) -> CardScores:
     """Rows are given by language, and the clips are theirs, in order."""
     called = np.concatenate(
-        [exported.predict(rows, train_rows[name]).abusive for name, rows in test_rows.items()]
+        [exported.predict(rows, references.get(name)).abusive for name, rows in test_rows.items()]
     )
 
     def rows_of(part: np.ndarray) -> list[Row]:
@@ -53,7 +53,7 @@ def evaluate_export(
     unheard = rows_of(~heard) if (heard & is_scored).any() else []
     own_uar = None
     if rows[-1]["uar"] is not None:
-        _, own = exported.model.predict(exported.model.stacked_inputs(test_rows, train_rows))
+        _, own = exported.model.predict(exported.model.stacked_inputs(test_rows, references))
         abusive = np.array([clip.abusive for clip in test_clips])
         own_uar = float(count(abusive[is_scored], own[is_scored]).uar)
     return CardScores(rows, unheard, int((~is_scored).sum()), own_uar)

@@ -72,15 +72,18 @@ def calibrated(
 def write_folder(
     exported: ExportedModel,
     origin: Origin,
-    train_rows: Mapping[str, np.ndarray],
+    references: Mapping[str, np.ndarray],
     train_clips: list[Clip],
     test_rows: Mapping[str, np.ndarray],
     test_clips: list[Clip],
     resamples: int,
     folder: Path,
 ) -> None:
-    """Writes the three files that `inference.folder` names, and leaves any others alone."""
-    scores = evaluate_export(exported, train_rows, train_clips, test_rows, test_clips, resamples)
+    """Writes the three files that `inference.folder` names, and leaves any others alone.
+
+    `references` are each tested language's unlabelled rows, for a model that adapts to them.
+    """
+    scores = evaluate_export(exported, references, train_clips, test_rows, test_clips, resamples)
     about = origin._asdict() | {"test_scores": scores.rows, "unheard_scores": scores.unheard}
     digest = storage.save(exported, about, folder)
     write_card(exported, origin, train_clips, test_clips, scores, digest, folder)

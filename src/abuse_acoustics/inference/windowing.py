@@ -115,6 +115,8 @@ def _extract_all(sources: list[Source], audio: AudioSettings, cores: int) -> Ite
 
 def _read(source: Source, audio: AudioSettings) -> Iterator[Window]:
     try:
+        if source.path.is_dir():
+            raise UnusableAudio("is a folder that this user may not read")
         with open_recording(source.path) as recording:
             yield from cut(source.file, recording.pieces(), recording.rate, audio)
     except (UnusableAudio, OSError) as fault:

@@ -8,6 +8,8 @@ from abuse_acoustics.models.estimators.forest import Forest
 
 
 class IntelForest(Forest):
+    """With `class_weight`, Intel would weigh the leaves again; here each tree has one vote."""
+
     @staticmethod
     def proportions_of(tree: Any) -> np.ndarray:
         """Intel predicts from a leaf's proportions, but shows only its winner and Gini impurity."""

@@ -28,7 +28,10 @@ def draw_beeswarm(
     edges = np.linspace(shap.min(), shap.max(), _BINS)
     heights = np.column_stack([row + _offsets(column, edges) for row, column in enumerate(shap.T)])
     footer = f"One dot per test clip ({len(shap):,}); {values.method}. {notice}".strip()
-    with printed_figure((7, 0.25 * len(top) + 1.3), labels, footer, dpi, png, pdf) as figure:
+    axis = f"SHAP value (right: towards {drawable(class_name)})"
+    with printed_figure(
+        (7, 0.25 * len(top) + 1.3), [*labels, axis], footer, dpi, png, pdf
+    ) as figure:
         axes = figure.subplots()
         axes.axvline(0, color="0.6", linewidth=0.6, zorder=0)
         dots = axes.scatter(
@@ -45,7 +48,7 @@ def draw_beeswarm(
         axes.set_yticks(range(len(top)), labels)
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
-        axes.set(title=values.title, xlabel="SHAP value (right: towards abusive)")
+        axes.set(title=values.title, xlabel=axis)
         axes.set_ylim(len(top) - 0.4, -0.6)
         bar = figure.colorbar(dots, label="Feature value", aspect=40)
         bar.set_ticks([0, 1], labels=["Low", "High"])

@@ -33,16 +33,15 @@ class CardScores(NamedTuple):
 
 def evaluate_export(
     exported: ExportedModel,
-    train_rows: Mapping[str, np.ndarray],
+    references: Mapping[str, np.ndarray],
     train_clips: list[Clip],
     test_rows: Mapping[str, np.ndarray],
     test_clips: list[Clip],
     resamples: int,
 ) -> CardScores:
     """Rows are given by language, and the clips are theirs, in order."""
-    references = {**test_rows, **train_rows}  # A language may have test rows only.
     called = np.concatenate(
-        [exported.predict(rows, references[name]).abusive for name, rows in test_rows.items()]
+        [exported.predict(rows, references.get(name)).abusive for name, rows in test_rows.items()]
     )
 
     def rows_of(part: np.ndarray) -> list[Row]:

@@ -51,7 +51,9 @@ def write_clip_table(
     frame["sample_rate"] = [clip.audio.rate for clip in clips]
     frame["format"] = [clip.audio.format for clip in clips]
     frame["audio_digest"] = [clip.audio.digest for clip in clips]
-    carried = {name: cells for name, cells in describing_columns(clips).items() if name not in frame}
+    carried = {
+        name: cells for name, cells in describing_columns(clips).items() if name not in frame
+    }
     write_csv(pd.concat([frame, pd.DataFrame(carried)], axis="columns"), table)
 
 

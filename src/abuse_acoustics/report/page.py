@@ -42,7 +42,8 @@ def write_report(
     frames = {path.stem: read_csv(path) for path in tables + selection}
     languages = chosen_rows(features, selection, [clip for clip in clips if not clip.audio.fault])
     heatmap_of = dict(zip(models, heatmaps, strict=True))
-    results = Results(frames, chosen, overlaps, run["settings"]["chosen"] == "best")
+    class_name = run["settings"]["class_name"]
+    results = Results(frames, chosen, overlaps, class_name)
     agreement = results.rows("shap_vs_mwu_summary")[0]
     is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
@@ -54,9 +55,11 @@ def write_report(
         ),
         languages=len(languages),
         chosen=model_title(*chosen),
+        class_name=class_name,
         answers=answers(results),
         corpus_tables=sections.corpus_tables(results, clips),
         score_tables=sections.score_tables(results),
+        selection_tables=sections.selection_tables(results),
         baseline_tables=sections.baseline_tables(results),
         feature_tables=sections.feature_tables(results),
         audit_tables=sections.audit_tables(results),

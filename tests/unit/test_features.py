@@ -84,9 +84,9 @@ TABLE = pd.DataFrame({"file": ["./b.wav", "a.wav"], "label": [1, 0], "x": [0.5, 
 )
 def test_a_table_of_features_is_matched_by_file_and_gives_no_label_away(tmp_path, name, save):
     save(tmp_path / name)
-    precomputed.gather_block(tmp_path / name, tmp_path, ["a.wav", "b.wav"], tmp_path / "block")
-    assert np.load(tmp_path / "block").tolist() == [[1, 3], [0.5, 2]]
-    assert read_names(tmp_path / "block") == ["x", "y[0]"]
+    clips = [Clip(file, "L", True) for file in ("a.wav", "b.wav")]
+    assert precomputed.table_rows(tmp_path / name, tmp_path, clips).tolist() == [[1, 3], [0.5, 2]]
+    assert precomputed.feature_columns(tmp_path / name) == ["x", "y[0]"]
 
 
 def test_faults_in_a_table_of_features_are_named(tmp_path):

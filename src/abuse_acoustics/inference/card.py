@@ -15,7 +15,7 @@ from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.inference.card_scores import METRICS, CardScores, against_chance
 from abuse_acoustics.inference.exported import ExportedModel
 from abuse_acoustics.inference.folder import CARD
-from abuse_acoustics.inference.held_out import holds_out_speakers
+from abuse_acoustics.splits.grouping import holds_out_speakers
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&$~#]")
 

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold
 
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.models.model import Model, fit_model
-
-_FOLDS = 5
+from abuse_acoustics.splits.grouping import held_out_folds, held_out_groups
 
 
 class HeldOut(NamedTuple):
@@ -27,14 +25,16 @@ class CannotHoldOut(Exception):
 def held_out_scores(
     model: Model, seed: int, rows: Mapping[str, np.ndarray], clips: list[Clip]
 ) -> HeldOut:
-    abusive, groups = np.array([clip.abusive for clip in clips]), _groups(clips)
+    abusive, groups = np.array([clip.abusive for clip in clips]), held_out_groups(clips)
+    if not (folds := held_out_folds(clips)):
+        raise CannotHoldOut("a class has too few training speakers or recordings to hold any out")
     languages = np.array([clip.language for clip in clips])
 
     def rows_where(mask: np.ndarray) -> dict[str, np.ndarray]:
         return {name: part[mask[languages == name]] for name, part in rows.items()}
 
     scores, predicted = np.empty(len(clips)), np.empty(len(clips), bool)
-    for held in _folds(abusive, groups):
+    for held in folds:
         try:
             copy = fit_model(model.classifier, seed, rows_where(~held), abusive[~held])
             inputs = copy.stacked_inputs(rows_where(held), references=rows)
@@ -45,24 +45,3 @@ def held_out_scores(
     if not np.isfinite(scores).all():
         raise CannotHoldOut("some held-out scores are not finite")
     return HeldOut(scores, predicted, groups)
-
-
-def holds_out_speakers(clips: list[Clip]) -> bool:
-    """Otherwise recordings are held out, and the copies have learnt from the same voices."""
-    return len({clip.speaker for clip in clips} - {""}) > 1
-
-
-def _groups(clips: list[Clip]) -> np.ndarray:
-    by_speaker = holds_out_speakers(clips)
-    names = [(by_speaker and clip.speaker) or clip.audio.digest for clip in clips]
-    return np.unique(names, return_inverse=True)[1]
-
-
-def _folds(abusive: np.ndarray, groups: np.ndarray) -> list[np.ndarray]:
-    count = min(_FOLDS, groups.max() + 1, abusive.sum(), (~abusive).sum())
-    if count > 1:
-        parts = StratifiedGroupKFold(count).split(abusive, abusive, groups)
-        masks = [np.isin(np.arange(len(groups)), held) for _, held in parts if len(held)]
-        if all(len(set(abusive[~held])) == 2 for held in masks):
-            return masks
-    raise CannotHoldOut("a class has too few training speakers or recordings to hold any out")

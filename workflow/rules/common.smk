@@ -7,6 +7,8 @@ from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.versions import library_versions
 from abuse_acoustics.corpus.clips import SYNTHETIC_MARKER
 from abuse_acoustics.features.store import StoredVectors
+from abuse_acoustics.models.classifier import LOGISTIC, Classifier
+from abuse_acoustics.models.keys import keyed_classifier
 from abuse_acoustics.models.selection import selected
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.runtime import hooks

@@ -96,6 +96,8 @@ rule fit_baselines:
         **SMALL,
     params:
         function="evaluation.baselines:fit_baselines",
+        # Balanced, or uneven classes would make a weak feature look useless and flatter the model.
+        classifier=keyed_classifier(Classifier(LOGISTIC, {"class_weight": "balanced"})),
         clips=study.clips,
         splits=SPLITS,
         resamples=settings.bootstrap_draws,

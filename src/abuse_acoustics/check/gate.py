@@ -4,12 +4,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import yaml
-
 from abuse_acoustics.check.overview import findings_text
 from abuse_acoustics.check.validation import check_corpus
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import Corpus
+from abuse_acoustics.models.keys import keyed_classifier
 from abuse_acoustics.runtime.keys import code_key, digest
 from abuse_acoustics.runtime.workers import shared_pool
 from abuse_acoustics.settings.loading import Settings
@@ -38,9 +37,8 @@ def checked_corpus(settings: Settings, cores: int, memory_mb: int | None) -> Cor
 def check_classifiers(settings: Settings, store: Path | None) -> None:
     """Importing the estimators takes seconds, so settings that passed are remembered."""
     classifiers = {name: settings.classifier(name) for name in settings.classifiers}
-    modules = [module for one in classifiers.values() for module in one.modules]
-    code = list(map(code_key, ["abuse_acoustics.models.validation", *modules]))
-    key = digest([yaml.dump([[*one] for one in classifiers.values()]), code])
+    code = code_key("abuse_acoustics.models.validation")
+    key = digest([code, *map(keyed_classifier, classifiers.values())])
     passed = store / "checked" / key if store else None
     if passed and passed.exists():
         return

@@ -19,7 +19,7 @@ from abuse_acoustics.evaluation.columns import (
 from abuse_acoustics.evaluation.pooling import Outputs, by_condition, evaluated
 from abuse_acoustics.evaluation.summary import Evaluations, Recipes, read_evaluations
 from abuse_acoustics.features.matrix import Matrices
-from abuse_acoustics.models.classifier import LOGISTIC, Classifier
+from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.fitting import ByLanguage, inputs_of
 from abuse_acoustics.models.model import fit_model
 from abuse_acoustics.splits.split import Split
@@ -35,12 +35,15 @@ _PLAIN = {
 # A model that adapts to each language also meets baselines that do.
 _ADAPTED = "adapted:"
 BASELINE_TITLES = _PLAIN | {_ADAPTED + name: f"{title} (adapted)" for name, title in _PLAIN.items()}
-# Balanced, or uneven classes would make a weak feature look useless and flatter the model.
-_PARAMS = {"class_weight": "balanced"}
 
 
 def fit_baselines(
-    features: list[Path], clips: list[Clip], splits: list[Split], resamples: int, evaluations: Path
+    features: list[Path],
+    clips: list[Clip],
+    splits: list[Split],
+    classifier: Classifier,
+    resamples: int,
+    evaluations: Path,
 ) -> None:
     """`features` are eGeMAPS's."""
     matrices, found = Matrices(features), {}
@@ -48,7 +51,7 @@ def fit_baselines(
     tested = [split for split in splits if split.test]
     rows = [_rows_of(split, measures, clips) for split in tested]
     for name in BASELINE_TITLES:
-        outputs = [_predict(name, *own) for own in zip(tested, rows, strict=True)]
+        outputs = [_predict(name, classifier, *own) for own in zip(tested, rows, strict=True)]
         found[name] = evaluated(by_condition(tested, outputs, clips, [0]), clips, resamples)
     evaluations.write_bytes(pickle.dumps(found))
 
@@ -82,11 +85,11 @@ def _rows_of(split: Split, measures: pd.DataFrame, clips: Sequence[Clip]) -> lis
     ]
 
 
-def _predict(name: str, split: Split, parts: list[ByLanguage]) -> Outputs:
+def _predict(name: str, classifier: Classifier, split: Split, parts: list[ByLanguage]) -> Outputs:
     columns = [_MEASURES.index(one) for one in name.removeprefix(_ADAPTED).split("+")]
     train, reference, test = ({key: rows[:, columns] for key, rows in one.items()} for one in parts)
     scaling = "language" if name.startswith(_ADAPTED) else "train"
-    model = fit_model(Classifier(LOGISTIC, _PARAMS, scaling), 0, train, np.array(split.labels))
+    model = fit_model(classifier._replace(standardize=scaling), 0, train, np.array(split.labels))
     score, predicted = model.predict(inputs_of(model, test, train | reference))
     return Outputs(score[:, None], predicted[:, None])
 

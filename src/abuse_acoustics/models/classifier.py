@@ -22,11 +22,6 @@ class Classifier(NamedTuple):
     clip: float | None = None
 
     @property
-    def modules(self) -> tuple[str, str]:
-        """The estimator's own module, and ours that fits, explains and saves it."""
-        return self.estimator.rpartition(".")[0], registered_for(self.estimator).partition(":")[0]
-
-    @property
     def implementation(self) -> "type[Estimator]":
         return pkgutil.resolve_name(registered_for(self.estimator))
 

@@ -61,6 +61,7 @@ def keep_current(
             for name in stale:
                 if not provenance.is_foreign(name):
                     provenance.set_aside(name)
+            workflow.iocache.clear()  # It remembers the files that have just moved.
             shutil.rmtree(jobs.drafts, ignore_errors=True)
             _ask_squeue_without_accounting(workflow.executor_settings)
 

@@ -11,7 +11,8 @@ import yaml
 from abuse_acoustics.common.files import path_safe
 from abuse_acoustics.corpus.clips import Clip, Corpus, corpus_name
 from abuse_acoustics.corpus.record import CorpusRecord
-from abuse_acoustics.runtime.keys import Keyed, code_key, digest, keyed
+from abuse_acoustics.models.keys import keyed_classifier
+from abuse_acoustics.runtime.keys import Keyed, digest, keyed
 from abuse_acoustics.settings.loading import Settings
 from abuse_acoustics.splits import make_splits
 from abuse_acoustics.splits.split import Protocol, Split
@@ -34,6 +35,9 @@ class Study:
         self._part_of = {clip.id: part for part, clips in self.parts.items() for clip in clips}
         splits = make_splits(corpus.usable, Protocol(validates=not settings.chosen_model))
         self.splits = {path_safe(split.name): split for split in splits}
+        self.classifiers = {
+            name: keyed_classifier(settings.classifier(name)) for name in settings.classifiers
+        }
         self.all_clips = keyed(corpus.clips)
         self.clips = Keyed(corpus.usable, self.all_clips.key)
         # Where things lie decides no result.
@@ -47,15 +51,6 @@ class Study:
         """A fit that reads no reference clips must not depend on them."""
         needs_reference = self.classifiers[classifier].value.needs_reference
         return self.splits[name] if needs_reference else self._unreferenced(name)
-
-    @cached_property
-    def classifiers(self) -> dict[str, Keyed]:
-        """YAML keeps apart what JSON would not, such as the class weights {1: 2} and {'1': 2}."""
-        found = {name: self.settings.classifier(name) for name in self.settings.classifiers}
-        return {
-            name: Keyed(one, digest([yaml.dump([*one]), *map(code_key, one.modules)]))
-            for name, one in found.items()
-        }
 
     @cached_property
     def keyed_settings(self) -> Keyed:

@@ -10,7 +10,7 @@ import jinja2
 from abuse_acoustics.bundled import ROOT
 from abuse_acoustics.check.overview import overview_rows
 from abuse_acoustics.common.files import replacing
-from abuse_acoustics.common.text import counted, listed, with_interval
+from abuse_acoustics.common.text import capitalised, counted, listed, with_interval
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.inference.card_scores import METRICS, CardScores, against_chance
 from abuse_acoustics.inference.exported import ExportedModel
@@ -68,6 +68,7 @@ def write_card(
         metrics=METRICS,
         with_interval=with_interval,
         counted=counted,
+        capitalised=capitalised,
         listed=listed,
     )
     with replacing(folder / CARD) as scratch:

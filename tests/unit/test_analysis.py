@@ -44,6 +44,7 @@ def test_the_rule_is_strict_and_has_a_mirror():
     tested = pd.DataFrame(
         {"cles": [0.7, 0.672, 0.7, 0.3, 0.33], "p_holm": [0.01, 0.01, 0.05, 0.01, 0.01]}
     )
+    tested["p_speakers_holm"] = np.nan
     assert meaningful_tests(tested, 0.05, 0.672)["direction"].to_dict() == {0: "higher", 3: "lower"}
 
 

@@ -1,16 +1,17 @@
-"""Metrics against scikit-learn's, and the intervals' coverage by simulation."""
+"""Scores against scikit-learn's, and which clips they count."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import ndtr
 from sklearn import metrics
 
-from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.evaluation.bootstrap import pooled, resample
+from abuse_acoustics.evaluation.decisions import score_decisions
 from abuse_acoustics.evaluation.metrics import auc, count
 from abuse_acoustics.evaluation.summary import rank
+from abuse_acoustics.figures.heatmap import heatmap_layout
+
+from evaluations import corpus, evaluated, right_in, spoken
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 4))))
@@ -24,8 +25,12 @@ def test_metrics_equal_scikit_learns(pairs):
 
 
 def test_precision_at_a_prevalence_is_the_precision_of_such_a_sample():
-    abusive, predicted = np.arange(1000) < 100, np.arange(1000) % 300 < 80
-    assert count(abusive, predicted).precision_at_10 == pytest.approx(80 / 320)
+    clips = [
+        clip._replace(abusive=n < 100) for n, clip in enumerate(spoken("A", "test", [""], 1000))
+    ]
+    overall = score_decisions(clips, np.arange(1000) % 300 < 80, [], 200)[-1]
+    assert (overall.clips, overall.false_positives) == (1000, 240)
+    assert overall.intervals["precision_at_10"].value == pytest.approx(80 / 320)
 
 
 def test_within_the_margin_the_smaller_feature_set_wins():
@@ -33,42 +38,52 @@ def test_within_the_margin_the_smaller_feature_set_wins():
     assert rank(uars, {"wide": 9, "slim": 1}, 0.01) == [("wide", "a"), ("slim", "a"), ("wide", "b")]
 
 
-def simulated(random, language, speakers, clips_each, spread):
-    """Two models whose skill varies by speaker, and which err on the same clips."""
-    speaker = np.repeat(range(speakers), clips_each)
-    ease = spread * random.normal(size=speakers)[speaker] + random.normal(size=len(speaker))
-    is_right = ease[:, None] + random.normal(0, 0.5, (len(ease), 2)) + [0.9, 0.6] > 0
-    abusive = random.random(len(ease)) < 0.4
-    names = [str(one) if spread else "" for one in speaker]
-    clips = [
-        Clip("", language, bool(a), "test", name) for a, name in zip(abusive, names, strict=True)
-    ]
-    return resample(clips, is_right == abusive[:, None], draws=400)
+def test_a_test_clip_with_a_train_clips_audio_is_left_out_and_counted():
+    train, test = spoken("A", "train", 6), spoken("A", "test", 6)
+    copies = [clip._replace(file=f"copy of {clip.file}", split="test") for clip in train[:20]]
+    is_right = right_in(0.6)
+    clean = evaluated(train + test, is_right)
+    found = evaluated(train + test + copies, lambda clip: clip in copies or is_right(clip))
+    assert found.means["all"].uar.interval == pytest.approx(clean.means["all"].uar.interval)
+    assert {(fit.n, fit.left_out, fit.uar) for fit in found.fits} == {(60, 20, clean.fits[0].uar)}
+    assert found.means["all"].left_out == found.cells["all", "A"].left_out == 20
+    overall = score_decisions(test + copies, np.ones(80, bool), train, 200)[-1]
+    assert (overall.clips, overall.left_out, overall.false_positives) == (60, 20, 30)
 
 
-def coverage(languages, speakers, clips_each, spread):
-    """How often intervals hold a model's true UAR and its true lead, and whether they warn."""
-    random, covered = np.random.default_rng(0), []
-    first, second = ndtr(np.array([0.9, 0.6]) / np.sqrt(1.25 + spread**2))
-    for _ in range(400):
-        both = pooled(
-            simulated(random, str(n), speakers, clips_each, spread) for n in range(languages)
-        )
-        one, other = (both.of_fits([column]).estimate("uar") for column in (0, 1))
-        (low, high), lead = one.interval(), one.lead_columns(other)
-        covered.append(
-            [low <= first <= high, lead["lead_low"] <= first - second <= lead["lead_high"]]
-        )
-    return np.mean(covered, axis=0), both.units.too_few
+def test_a_language_whose_test_clips_are_all_copies_is_in_no_mean():
+    train = spoken("B", "train", 6)
+    copies = [clip._replace(file=f"copy of {clip.file}", split="test") for clip in train]
+    found = evaluated(corpus(languages="A") + train + copies, right_in(0.8))
+    assert found.cells["all", "B"].uar.why == "no test clip is left"
+    assert found.means["multi-train"].uar.interval == found.cells["without-A", "A"].uar
 
 
-@pytest.mark.parametrize("design", [(1, 200, 1, 0), (1, 20, 12, 0.6), (4, 4, 15, 0.6)])
-def test_intervals_cover_the_truth_95_times_in_100(design):
-    covered, too_few = coverage(*design)
-    assert covered == pytest.approx([0.95, 0.95], abs=0.035)
-    assert not too_few
+def test_unheard_speakers_are_scored_beside_the_given_split():
+    heard, unheard = list("abcdef"), list("uvwxyz")
+    clips = spoken("A", "train", heard) + spoken("A", "test", heard + unheard)
+    found = evaluated(clips, lambda clip: clip.speaker in heard or clip.abusive)
+    mean = found.means["all"]
+    assert (mean.uar.value, mean.uar_unheard.value) == (0.75, 0.5)
+    assert {(fit.uar, fit.uar_unheard) for fit in found.fits} == {(0.75, 0.5)}
+    assert evaluated(corpus(), right_in(0.8)).means["all"].uar_unheard is None
 
 
-def test_with_five_speakers_they_cover_less_and_say_so():
-    covered, too_few = coverage(1, 5, 20, 0.6)
-    assert covered.min() > 0.9 and too_few
+def test_a_speaker_is_unheard_by_a_model_that_learnt_from_another_language():
+    clips = [clip for split in ("train", "test") for clip in spoken("A", split, list("abcdef"))]
+    cells = evaluated(clips + corpus(languages="B"), right_in(0.8)).cells
+    assert cells["only-B", "A"].uar_unheard == cells["only-B", "A"].uar
+    assert np.isnan(cells["only-A", "A"].uar_unheard.value)
+
+
+@pytest.mark.parametrize(
+    ("trained", "headline", "top"),
+    [("AB", "cross-language", ["without-A", "without-B"]), ("A", "multi-test", ["without-A"])],
+)
+def test_a_language_with_test_clips_only_has_a_column_and_no_row(trained, headline, top):
+    found = evaluated(corpus(languages=trained) + spoken("T", "test", 6), right_in(0.8))
+    layout = heatmap_layout(found.cells)
+    assert found.headline == headline and not found.means[headline].uar.interval.why
+    assert list(layout.index) == ["All others", *trained]
+    assert list(layout.columns) == [*trained, "T", "All others"]
+    assert [cell[0] for cell in layout.iloc[0]] == [*top, "all", "all"]

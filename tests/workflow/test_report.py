@@ -85,7 +85,7 @@ def test_the_first_screen_comes_from_the_results(odd):
     page = BeautifulSoup((odd.results / "report.html").read_text(), "html.parser")
     best = odd.table("ranking").iloc[0]
     assert (
-        f"LR on eGeMAPS ranks first, with a UAR of {best.uar:.2f} ({best.uar_low:.2f} to"
+        f"LR on eGeMAPS is the only model, with a UAR of {best.uar:.2f} ({best.uar_low:.2f} to"
         in page.header.text
     )
     assert "Identical audio under several names: 52 clips" in page.header.text
@@ -136,11 +136,17 @@ def test_the_comparison_gives_each_difference(finished):
         for name, clips in finished.table("clips").groupby("language")
     ]
     one, ranges, _, important, two = comparison_tables(
-        Results(tables, ("egemaps", "rf"), []), languages
+        Results(tables, ("egemaps", "rf"), [], "abusive"), languages
     )
     uar = tables["summary"]["uar"].iloc[-1]
     difference = f"{uar - 0.79:+.2f}".replace("-", "−")
-    assert one.rows[-1][:5] == ["RF on eGeMAPS", "all", f"{uar:.2f}", "0.79", difference]
+    assert one.rows[-1][:5] == [
+        "RF on eGeMAPS, with your settings",
+        "all",
+        f"{uar:.2f}",
+        "0.79",
+        difference,
+    ]
     assert [row[2] for row in ranges.rows] == ["0.70", "0.84", "0.66", "0.84"]
     assert sum(row[2] == "yes" for row in important.rows) == 18
     features = pd.read_parquet(finished.results / "features/egemaps")

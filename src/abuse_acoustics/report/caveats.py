@@ -36,7 +36,10 @@ def voices(results: Results) -> Iterator[str]:
     if lost := [
         one for one in cells if is_missing(one["uar_unheard"]) and not is_missing(one["uar"])
     ]:
-        yield f"Means leave out what has no such score: {len(lost)} of {len(cells)} cells."
+        yield (
+            f"{len(lost)} of the {len(cells)} scores by condition and test set lack unheard "
+            "speakers in a class, and are left out of those means."
+        )
 
 
 def data_problems(results: Results) -> Iterator[str]:

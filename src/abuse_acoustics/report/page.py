@@ -3,6 +3,7 @@
 import base64
 import json
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import yaml
@@ -38,18 +39,31 @@ def write_report(
     run = json.loads(record.read_bytes())
     frames = {name: read_csv(path) for name, path in tables.items()}
     results = Results(frames, chosen, overlaps, class_name)
+    page.write_text(report_html(results, run, clips, chosen_rows, heatmaps, figures), "utf-8")
+
+
+def report_html(
+    results: Results,
+    run: dict[str, Any],
+    clips: list[Clip],
+    chosen_rows: list[LanguageRows],
+    heatmaps: dict[Pair, Path],
+    figures: dict[str, Path],
+) -> str:
+    """`run` is the record of the run, and the paths are PNG files."""
+    chosen = results.chosen
     agreement = results.rows("agreement")[0]
     is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     template = environment.from_string((ROOT / "resources/report.html").read_text("utf-8"))
-    html = template.render(
+    return template.render(
         run=run,
         settings_text=yaml.safe_dump(
             run["settings"], allow_unicode=True, sort_keys=False, default_flow_style=None
         ),
-        languages=len(chosen_rows),
+        languages=len({clip.language for clip in clips if not clip.audio.fault}),
         chosen=model_title(*chosen),
-        class_name=class_name,
+        class_name=results.class_name,
         answers=answers(results),
         corpus_tables=sections.corpus_tables(results, clips),
         score_tables=sections.score_tables(results),
@@ -70,7 +84,6 @@ def write_report(
         heatmaps={model_title(*model): _embedded(heatmaps[model]) for model in [chosen, *heatmaps]},
         figures={name: _embedded(path) for name, path in figures.items()},
     )
-    page.write_text(html, "utf-8")
 
 
 def _embedded(png: Path) -> str:

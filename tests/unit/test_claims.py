@@ -1,0 +1,143 @@
+"""What the report claims, of weak results as well as good ones."""
+
+import pandas as pd
+import pytest
+
+from abuse_acoustics.evaluation.audit import audit_table
+from abuse_acoustics.evaluation.estimates import Interval
+
+from evaluations import corpus, evaluated, right_in, spoken
+from reports import answer, recipe, report
+
+GOOD, FAIR = right_in(0.95), right_in(0.7)
+
+
+def test_a_good_model_is_called_so(tmp_path):
+    page = report(tmp_path, corpus(), {"rf": GOOD, "lr": FAIR})
+    assert answer(page, "How sure") == (
+        "It is clearly better than guessing. It is clearly ahead of every other model."
+    )
+    assert answer(page, "Does it beat").startswith("Yes.")
+    assert answer(page, "Could it be the speakers") is None
+    assert "may be noise" not in page.text and "too few speakers" not in page.text
+
+
+def test_a_model_under_chance_does_not_beat_baselines_that_are_worse(tmp_path):
+    page = report(tmp_path, corpus(), {"rf": right_in(0.45)}, {"loudness": right_in(0.1)})
+    assert "lead is +0.3" in answer(page, "Does it beat")
+    assert answer(page, "Does it beat").startswith("No,")
+    assert "not clearly better than guessing" in answer(page, "How sure")
+    assert "what it relies on may be noise" in page.text
+
+
+def test_nothing_is_clear_without_an_interval(tmp_path):
+    page = report(tmp_path, corpus(1), {"rf": right_in(1), "lr": right_in(0.1)})
+    assert "1.00 (interval not estimable)" in answer(page, "Which model")
+    assert "no difference is clear: only 2 test speakers" in answer(page, "How sure")
+    assert answer(page, "Does it beat").startswith("That cannot be said")
+    assert "yes" not in [cell.text for cell in page.find_all("td")]
+    assert "In A and B there are too few speakers for any feature to pass" in page.text
+
+
+def test_an_adapted_model_is_named_as_such_and_meets_adapted_baselines(tmp_path):
+    baselines = {"loudness": right_in(0.5), "adapted:loudness": GOOD}
+    page = report(tmp_path, corpus(), {"adapted": GOOD, "rf": FAIR}, baselines, chosen="rf")
+    assert "It did see unlabelled audio of each test language" in answer(page, "Which model")
+    assert "The first without that help is RF on eGeMAPS" in answer(page, "Which model")
+    adapted, forest = answer(page, "Does it beat").split("For RF on eGeMAPS")
+    assert adapted.startswith("Not clearly.") and "mean loudness (adapted)" in adapted
+    assert "yes." in forest and "adapted" not in forest
+
+
+def test_the_first_screen_warns_of_speakers_with_one_class(tmp_path):
+    page = report(tmp_path, corpus(one_class=True), {"rf": GOOD})
+    assert answer(page, "Could it be") == (
+        "36 of 36 speakers have clips of one class only, so the model may be recognising voices."
+    )
+
+
+def test_unheard_speakers_lead_where_the_split_shares_speakers(tmp_path):
+    heard = list("abcdefghijklmnopqr")
+    clips = spoken("A", "train", heard) + spoken("A", "test", heard + list("uvwxyz"))
+    page = report(tmp_path, clips, {"rf": lambda clip: clip.speaker in heard or clip.abusive})
+    first, second = answer(page, "Which model").split("With the speakers who are also in train")
+    assert "UAR of 0.50" in first and "it is 0.88" in second
+    assert "not clearly better than guessing" in answer(page, "How sure")
+
+
+def test_the_report_says_so_when_every_test_speaker_was_heard(tmp_path):
+    clips = [clip for split in ("train", "test") for clip in spoken("A", split, list("abcdef"))]
+    page = report(tmp_path, clips, {"rf": GOOD})
+    assert "the model may be recognising voices" in answer(page, "Could it be")
+
+
+@pytest.mark.parametrize("test_speakers", [0, 12])
+def test_copies_of_train_audio_are_counted_on_the_first_screen(tmp_path, test_speakers):
+    clips = corpus(test_speakers, "A")
+    copies = [clip._replace(file=f"copy of {clip.file}", split="test") for clip in clips[:4]]
+    page = report(tmp_path, clips + copies, {"rf": GOOD})
+    assert "as their audio is in train: 4 clips" in answer(page, "What was wrong")
+    assert answer(page, "Which model").startswith("No model can be scored") == (not test_speakers)
+
+
+def test_a_model_picked_on_train_clips_is_not_passed_off_as_the_first(tmp_path):
+    selection = pd.DataFrame(
+        {"rank": [1, 2], "feature_set": "egemaps", "classifier": ["lr", "rf"], "uar": [0.8, 0.7]}
+    )
+    page = report(tmp_path, corpus(), {"rf": GOOD, "lr": FAIR}, chosen="lr", selection=selection)
+    best = answer(page, "Which model")
+    assert best.startswith("RF on eGeMAPS ranks first")
+    assert "LR on eGeMAPS was picked on held-out train clips" in best and "ranks 2" in best
+    table = page.find("caption", string="Ranking on held-out train clips").parent
+    assert [cell.text for cell in table.find_all("td")][:2] == ["1. LR on eGeMAPS", "0.800"]
+
+
+@pytest.mark.parametrize("trained", ["A", "AB"])
+def test_a_language_with_test_clips_only_and_another_name_for_the_class(tmp_path, trained):
+    clips = corpus(languages=trained) + spoken("T", "test", 6)
+    page = report(tmp_path, clips, {"adapted": GOOD, "rf": FAIR}, class_name="<b>angry")
+    assert "on languages whose labels it has not learnt" in answer(page, "Which model")
+    assert "Higher in <b>angry clips" in page.text and not page.find("b")
+    assert page.text.lower().count("abusive") == 1  # the paper's title
+
+
+@pytest.mark.parametrize(
+    ("speakers", "before", "after", "verdict", "words"),
+    [
+        (30, GOOD, GOOD, "passed", "found no clear sign"),
+        (30, GOOD, right_in(0.5), "flagged", "relies on recording level"),
+        (2, GOOD, GOOD, "inconclusive", "is inconclusive"),
+        (5, FAIR, right_in(0.7, "other"), "inconclusive", "is inconclusive"),
+        (30, right_in(0.5), right_in(0.5), "inconclusive", "is inconclusive"),
+    ],
+)
+def test_an_audit_passes_only_if_it_could_have_failed(
+    tmp_path, speakers, before, after, verdict, words
+):
+    clips = corpus(speakers, "A")
+    audit = audit_table(evaluated(clips, before), {"level_normalised": evaluated(clips, after)}, {})
+    assert list(audit["verdict"]) == [verdict]
+    assert words in answer(report(tmp_path, clips, {"rf": before}, audit=audit), "Does the model")
+
+
+def test_few_flips_pass_only_when_the_interval_rules_out_many():
+    flips = {
+        "louder": Interval(0, 0, 0.05),
+        "quieter": Interval(0, 0, 0.3),
+        "padded": Interval(0.5, why="too few speakers"),
+    }
+    assert list(audit_table(None, {}, flips)["verdict"]) == ["passed", *["inconclusive"] * 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "changed", "origin"),
+    [
+        *((name, {}, "paper") for name in ("lr", "xgboost", "svm", "rf")),
+        ("adapted", {}, "ours"),
+        ("rf", {"params": {"n_estimators": 5}}, "custom"),
+        ("svm", {"standardize": "language"}, "custom"),
+        ("adapted", {"clip": 2}, "custom"),
+    ],
+)
+def test_a_changed_classifier_is_no_longer_the_papers(name, changed, origin):
+    assert recipe(name, classifier_settings={name: changed}).origin == origin

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
-from statsmodels.stats.multitest import multipletests
 
 from abuse_acoustics.analysis.speaker_ranks import speaker_p
 from abuse_acoustics.common.tables import write_csv
@@ -68,4 +67,7 @@ def _in_parts(rows: np.ndarray) -> list[np.ndarray]:
 
 
 def _holm(p: np.ndarray) -> np.ndarray:
-    return multipletests(p, method="holm")[1]
+    # Not statsmodels' multipletests, which runs the garbage collector on every call.
+    order = np.argsort(p)
+    corrected = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(corrected, 1)[np.argsort(order)]

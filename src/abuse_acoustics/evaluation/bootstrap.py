@@ -27,9 +27,10 @@ def bounds(
     residuals = unit_residuals(sample, terms)
     t = stdtrit(degrees_of_freedom(sample, terms.weight), 0.975)
     resampled = value + t / ndtri(0.975) * _percentiles(residuals, resamples)
-    if lowest == 0:
+    if lowest == 0 and 0 < sample.abusive.mean() < 1:
         # Towards a score's nearer limit resamples overshoot and Wilson's bound holds, unless so few
-        # clips keep the score from that limit that resamples reach it.
+        # clips keep the score from that limit that resamples reach it. The rate of one class, whose
+        # errors cluster more, needs both bounds.
         is_outward = (resampled - value) * (value - 0.5) > 0
         resampled = resampled[~is_outward | (resampled <= 0) | (resampled >= 1)]
     ends = [

@@ -1,8 +1,10 @@
 """Put findings, tables and figures into one HTML file that needs nothing else."""
 
+from abuse_acoustics.features.matrix import LanguageRows
 import base64
 import json
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import yaml
@@ -41,21 +43,34 @@ def write_report(
     assert chosen
     frames = {path.stem: read_csv(path) for path in tables + selection}
     languages = chosen_rows(features, selection, [clip for clip in clips if not clip.audio.fault])
-    heatmap_of = dict(zip(models, heatmaps, strict=True))
+    pictures = dict(zip(models, heatmaps, strict=True)), {path.stem: path for path in figures}
     class_name = run["settings"]["class_name"]
     results = Results(frames, chosen, overlaps, class_name)
+    page.write_text(report_html(results, run, clips, languages, *pictures), "utf-8")
+
+
+def report_html(
+    results: Results,
+    run: dict[str, Any],
+    clips: list[Clip],
+    languages: list[LanguageRows],
+    heatmaps: dict[Pair, Path],
+    figures: dict[str, Path],
+) -> str:
+    """`run` is the record of the run, and the paths are PNG files."""
+    chosen = results.chosen
     agreement = results.rows("shap_vs_mwu_summary")[0]
     is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     template = environment.from_string((ROOT / "resources/report.html").read_text("utf-8"))
-    html = template.render(
+    return template.render(
         run=run,
         settings_text=yaml.safe_dump(
             run["settings"], allow_unicode=True, sort_keys=False, default_flow_style=None
         ),
-        languages=len(languages),
+        languages=len({clip.language for clip in clips if not clip.audio.fault}),
         chosen=model_title(*chosen),
-        class_name=class_name,
+        class_name=results.class_name,
         answers=answers(results),
         corpus_tables=sections.corpus_tables(results, clips),
         score_tables=sections.score_tables(results),
@@ -73,10 +88,9 @@ def write_report(
         ),
         any_adapts=results.tables["ranking"]["adapts"].any(),
         fewest_speakers=FEWEST_SPEAKERS,
-        heatmaps={model_title(*model): _embedded(heatmap_of[model]) for model in [chosen, *models]},
-        figures={path.stem: _embedded(path) for path in figures},
+        heatmaps={model_title(*model): _embedded(heatmaps[model]) for model in [chosen, *heatmaps]},
+        figures={name: _embedded(path) for name, path in figures.items()},
     )
-    page.write_text(html, "utf-8")
 
 
 def _embedded(png: Path) -> str:

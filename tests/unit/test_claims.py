@@ -42,7 +42,7 @@ def test_nothing_is_clear_without_an_interval(tmp_path):
 def test_an_adapted_model_is_named_as_such_and_meets_adapted_baselines(tmp_path):
     baselines = {"loudness": right_in(0.5), "adapted:loudness": GOOD}
     page = report(tmp_path, corpus(), {"adapted": GOOD, "rf": FAIR}, baselines, chosen="rf")
-    assert "It did see unlabelled audio of each test language" in answer(page, "Which model")
+    assert "The model did see unlabelled audio of each test language" in answer(page, "Which model")
     assert "The first without that help is RF on eGeMAPS" in answer(page, "Which model")
     adapted, forest = answer(page, "Does it beat").split("For RF on eGeMAPS")
     assert adapted.startswith("Not clearly.") and "mean loudness (adapted)" in adapted

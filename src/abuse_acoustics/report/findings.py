@@ -57,7 +57,7 @@ def _best(results: Results) -> Iterator[str]:
     yield f"{_title(best)} {place}, with a UAR of {with_interval(best, uar)} {where}."
     yield f"Guessing gives {CHANCE:.2f}."
     if best["adapts"] and is_across:
-        yield "It did see unlabelled audio of each test language."
+        yield "The model did see unlabelled audio of each test language."
         if unaided := [row for row in ranking if not row["adapts"]]:
             first = unaided[0]
             yield f"The first without that help is {_title(first)}, at {with_interval(first, uar)}."
@@ -118,7 +118,7 @@ def _baselines(results: Results) -> Iterator[str]:
         verdict = _verdict(results, ranked, rivals, difference)
         if model != model_of(results.best):
             verdict = f"For {model_title(*model)}, explained below: {verdict.lower()}"
-        fair = ", with adapted ones among them" if ranked["adapts"] else ""
+        fair = ", counting adapted ones" if ranked["adapts"] else ""
         yield (
             f"{verdict} The best of them{fair}, {BASELINE_TITLES[best['baseline']].lower()}, "
             f"reaches {number(best[uar])}; the model's lead is {_signed(best, difference)}."

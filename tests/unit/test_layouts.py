@@ -60,7 +60,7 @@ def test_meld_has_one_name_in_each_splits_folder(tmp_path):
     table = 'Speaker,Emotion,Dialogue_ID,Utterance_ID,StartTime\nRoss,{},0,1.0,"0:16:16,059"\n'
     for (split, folder), emotion in zip(folders.items(), ("anger", "joy", "fear"), strict=True):
         build(tmp_path, f"{folder}/dia0_utt1.mp4", **{f"{split}_emo.csv": table.format(emotion)})
-    with pytest.raises(InputError, match="lacks the column 'file' and 'label'.*columns="):
+    with pytest.raises(InputError, match=r"lacks the column 'file' and 'label'.*columns="):
         read_corpus(tmp_path)
     settings = {
         "columns": {"file": "dia{Dialogue_ID}_utt{Utterance_ID}.mp4", "label": "Emotion"},
@@ -149,7 +149,7 @@ def test_a_pattern_of_paths(tmp_path):
     }
     corpus = read_corpus(tmp_path, path_pattern="{speaker}_*")
     assert [(clip.abusive, clip.speaker) for clip in corpus.clips] == [(False, "s2"), (True, "007")]
-    with pytest.raises(InputError, match="fits no file.*such as Odia/No/s2_1_b.wav"):
+    with pytest.raises(InputError, match=r"fits no file.*such as Odia/No/s2_1_b.wav"):
         read_corpus(tmp_path, path_pattern="{label}/{take}.wav")
     build(tmp_path, "Odia/odd.wav")
     [problem] = read_corpus(tmp_path, path_pattern=pattern).problems

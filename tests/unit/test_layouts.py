@@ -203,3 +203,18 @@ def test_text_tables_are_read_without_pandas(tmp_path):
         "check.read_corpus(pathlib.Path('m.csv')); print({'pandas', 'pyarrow'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path) == b"set()\n"
+
+
+def test_tables_per_language_keep_to_their_own_audio(tmp_path):
+    tables = {
+        f"{language}_{split}.csv": f"file,label\n{name},1\n"
+        for language in ("Odia", "Tamil")
+        for split, name in (("train", 9), ("test", 8))
+    }
+    build(tmp_path, "wav_Odia/9.wav", "wav_Odia/8.wav", "wav_Tamil/9.wav", **tables)
+    assert seen(read_corpus(tmp_path), "language", "split") == {
+        "wav_Odia/9.wav": ("Odia", "train"),
+        "wav_Odia/8.wav": ("Odia", "test"),
+        "wav_Tamil/9.wav": ("Tamil", "train"),
+        "8": ("Tamil", "test"),
+    }

@@ -19,6 +19,7 @@ _RESERVED_LANGUAGES = ("all", "others")
 _LONGEST_LANGUAGE_BYTES = 60  # it has to fit in file names
 # A failed formula, in any language; a column too narrow; a long id cut to 1.23457E+11.
 _SPOILT = re.compile(r"#(N/[AD]|NV|[^\W\d][\w/ ¡¿]*[!?]|[¡¿].*|#+)|Err:\d{3}|\d[.,]\d+E\+\d\d")
+_NOT_UTF8 = re.compile("[\ud800-\udfff]")
 _START_NAMES = re.compile(r"start|begin|onset|offset|from|tmin")
 _END_NAMES = re.compile(r"end|stop|offset|^to$|tmax")
 
@@ -140,6 +141,9 @@ class _ClipMaker:
             elif _SPOILT.fullmatch(cell):
                 what, cause = f"the {role} is {cell}", f"a spreadsheet spoilt the {role}"
                 yield Finding(where, what, "A spreadsheet wrote that: restore the value", cause)
+        if _NOT_UTF8.search(cells["file"]):
+            where = os.fsencode(where).decode(errors="backslashreplace")
+            yield Finding(where, "the file's name is not UTF-8", "Rename it")
         label, language, split = (cells.get(role, "") for role in ("label", "language", "split"))
         if label == WITHHELD and label not in self._classes.of:
             skipped = setting("assign_splits", {**self._reading.assign_splits, split: SKIP})

@@ -1,6 +1,7 @@
 """Find the file that a row names."""
 
 import os
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from functools import cached_property
@@ -36,8 +37,10 @@ def loose_name(path: str) -> str:
 class FileFinder:
     """Puts the path from the corpus's root in each row's `file`, or the fault in its `problems`."""
 
-    def __init__(self, tree: Tree, table_folders: set[str]) -> None:
-        self._tree, self._table_folders = tree, table_folders
+    def __init__(self, tree: Tree, table_folders: set[str], languages: set[str]) -> None:
+        self._tree, self._languages = tree, set(map(fold, languages)) - {""}
+        self._tops = {_top(folder) for folder in table_folders} - {""}
+        self._named: dict[str, tuple[set[str], set[str]]] = {}
         self._by_loose_name: dict[str, dict[str, list[str]]] = {}
         self.found_in: Counter[str] = Counter()  # rows whose audio was searched for, by folder
         self.respelt = 0
@@ -50,8 +53,7 @@ class FileFinder:
         files = [relative_file(name, start, self._tree.root) for name in typed]
         fits = [self._in_place(file) for file in files]
         if searches := may_search and not any(fits):
-            languages = {fold(row.cells.get("language", "")) for row in rows}
-            fits = [self._elsewhere(row, folder, languages) for row in rows]
+            fits = [self._elsewhere(row, folder) for row in rows]
         spelt_out = set(files)
         for row, file, found in zip(rows, files, fits, strict=True):
             row.cells["file"] = file
@@ -97,7 +99,7 @@ class FileFinder:
             names[loose_name(file.rpartition("/")[2])].append(file)
         return names
 
-    def _elsewhere(self, row: Row, folder: str, languages: set[str]) -> list[str]:
+    def _elsewhere(self, row: Row, folder: str) -> list[str]:
         """The same name can be another clip in each split's, language's or table's folder."""
         typed = os.path.normpath(row.cells["file"].replace("\\", "/"))
         inner, _, name = typed.rpartition("/")
@@ -108,21 +110,26 @@ class FileFinder:
             place = file.rpartition("/")[0]
             if inner and not _composed(f"/{place}").endswith(_composed(f"/{inner}")):
                 continue
-            splits = {USUAL_SPLITS[word] for word in split_words(place)}
-            named = languages.intersection(map(fold, place.split("/")))
-            top = place.partition("/")[0]
+            splits, named = self._named_in(place)
             is_below = f"{place}/".startswith(f"{folder}/")
-            is_foreign = not is_below and top != folder.partition("/")[0] and top in self._tops
+            is_another_tables = _top(place) != _top(folder) and _top(place) in self._tops
             if (split and splits and split not in splits) or (named and language not in named):
                 continue
-            if not is_foreign:
+            if not is_another_tables:
                 ranked[split in splits, bool(named), is_below].append(file)
         return ranked[max(ranked)] if ranked else []
 
-    @cached_property
-    def _tops(self) -> set[str]:
-        """The root's folders that have tables of their own."""
-        return {folder.partition("/")[0] for folder in self._table_folders} - {""}
+    def _named_in(self, folder: str) -> tuple[set[str], set[str]]:
+        """The splits and the languages that a folder's path names."""
+        if folder not in self._named:
+            words = {*folder.split("/"), *re.split(r"[/_ .]", folder)}
+            splits = {USUAL_SPLITS[word] for word in split_words(folder)}
+            self._named[folder] = splits, self._languages.intersection(map(fold, words))
+        return self._named[folder]
+
+
+def _top(folder: str) -> str:
+    return folder.partition("/")[0]
 
 
 def _closest(name: str, by_loose_name: dict[str, list[str]]) -> list[str]:

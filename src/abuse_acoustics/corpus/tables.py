@@ -35,8 +35,7 @@ def read_tables(
     tables: list[LabelTable], tree: Tree, corpus: Corpus, reading: Reading, has_label: bool
 ) -> list[Row]:
     """With `has_label`, labels come from elsewhere, and the tables need none."""
-    finder = FileFinder(tree, {table.folder for table in tables})
-    rows, errors = [], []
+    rows_of, errors = [], []
     for table in tables:
         try:
             found = _rows_of(table, corpus, reading, ["file"] if has_label else list(_REQUIRED))
@@ -45,11 +44,15 @@ def read_tables(
             errors.append(Finding(table.name, str(error).rstrip("."), "Fix this table"))
             corpus.faulty[table.given.get("language", ""), "", None] += 0  # No one knows how many.
             continue
-        finder.resolve(found, table.folder, may_search=not table.is_fixed)
-        rows += found
+        rows_of.append((table, found))
+    rows = [row for _, found in rows_of for row in found]
     if errors and not rows:
         raise InputError(f"{errors[0].what}.")
     corpus.problems += errors
+    languages = {row.cells.get("language", "") for row in rows}
+    finder = FileFinder(tree, {table.folder for table in tables}, languages)
+    for table, found in rows_of:
+        finder.resolve(found, table.folder, may_search=not table.is_fixed)
     if finder.found_in:
         places = (f"{name or '.'}/ ({count:,})" for name, count in finder.found_in.items())
         corpus.understood.append(f"Audio found in: {listed(places)}")

@@ -27,7 +27,8 @@ def with_typed_text(
     from_pairs = _typed(pairs)
     typed = _laid_over(*(_read(file, yaml.BaseLoader) for file in files), from_pairs)
     restored = _restored(config, typed, settings_schema())
-    return restored | {key: text for key, text in from_pairs.items() if "string" in _kinds(key)}
+    texts = (key for key in from_pairs if "string" in _kinds(key) and config.get(key) is not None)
+    return restored | {key: from_pairs[key] for key in texts}
 
 
 def _typed(pairs: Iterable[str]) -> dict[str, Any]:

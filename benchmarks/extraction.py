@@ -13,8 +13,8 @@ from build_corpus import read_samples
 
 from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.corpus.synthesis import RATE
-from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS
 from abuse_acoustics.features.smile.running import extract
+from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS
 
 
 def main(source: str, count: str = "60") -> None:

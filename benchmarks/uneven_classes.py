@@ -14,9 +14,9 @@ import pandas as pd
 
 from abuse_acoustics.corpus.clips import TEST, TRAIN
 from abuse_acoustics.evaluation.metrics import count
-from abuse_acoustics.splits.conditions import MULTI_TEST, MULTI_TRAIN, conditions, summary_cells
 from abuse_acoustics.models.model import fit_model
 from abuse_acoustics.settings.loading import load_settings
+from abuse_acoustics.splits.conditions import MULTI_TEST, MULTI_TRAIN, conditions, summary_cells
 
 _REPEATS = 10
 _DESCRIBING = ["file", "language", "label", "split", "speaker"]

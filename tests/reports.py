@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from abuse_acoustics.features.tables import write_clip_table
 from bs4 import BeautifulSoup
 
 from abuse_acoustics.analysis.importance import STATISTICS, meaningful_tests
@@ -9,7 +10,6 @@ from abuse_acoustics.analysis.mann_whitney import compare_clips
 from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.evaluation import summary
 from abuse_acoustics.evaluation.baselines import baseline_table
-from abuse_acoustics.features.tables import write_clip_table
 from abuse_acoustics.models.titles import Recipe
 from abuse_acoustics.report.page import report_html
 from abuse_acoustics.report.results import Results

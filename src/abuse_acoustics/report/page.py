@@ -1,6 +1,5 @@
 """Put findings, tables and figures into one HTML file that needs nothing else."""
 
-from abuse_acoustics.features.matrix import LanguageRows
 import base64
 import json
 from pathlib import Path
@@ -15,6 +14,7 @@ from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import Clip, Finding
 from abuse_acoustics.evaluation.columns import Pair
 from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS
+from abuse_acoustics.features.matrix import LanguageRows
 from abuse_acoustics.models.selection import chosen_rows, selected
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report import sections

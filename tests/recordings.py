@@ -7,6 +7,10 @@ import av
 import numpy as np
 import soundfile
 
+from abuse_acoustics.audio.decoding import open_recording
+from abuse_acoustics.audio.inspection import inspect_file
+from abuse_acoustics.corpus.clips import WHOLE
+
 RATE = 16_000
 COLUMNS = ["file", "language", "label", "split", "speaker"]
 
@@ -73,3 +77,43 @@ def smallest_corpus(folder):
     for index, row in enumerate(rows):
         write(folder / row[0], voice(pitch=100 + 10 * index))
     return rows
+
+
+def file_bytes(signal, rate=RATE, **options):
+    content = io.BytesIO()
+    soundfile.write(content, signal, rate, **options)
+    return content.getvalue()
+
+
+def written(path, content):
+    path.write_bytes(content)
+    return path
+
+
+def packets_of(content):
+    """A file's frames, without its headers."""
+    with av.open(io.BytesIO(content)) as file:
+        return [bytes(packet) for packet in file.demux() if packet.size]
+
+
+def with_gap(source, path, at, seconds):
+    """Copy a recording as a recorder writes it that was muted for a while."""
+    with av.open(str(source)) as original, av.open(str(path), "w") as copy:
+        stream = copy.add_stream_from_template(original.streams.audio[0])
+        for packet in original.demux():
+            if packet.dts is not None:
+                shift = int(seconds / packet.time_base) * (packet.pts * packet.time_base > at)
+                packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
+                packet.stream = stream
+                copy.mux(packet)
+    return path
+
+
+def inspect(path):
+    return inspect_file(path, [WHOLE])[0]
+
+
+def decoded(path):
+    """The float samples that scoring hears, and their rate."""
+    with open_recording(path) as recording:
+        return np.concatenate(list(recording.pieces())), recording.rate

@@ -11,13 +11,11 @@ from hypothesis import strategies as st
 
 from abuse_acoustics.audio import variants
 from abuse_acoustics.audio.decoding import open_recording
-from abuse_acoustics.audio.inspection import inspect_file
 from abuse_acoustics.audio.samples import resampled, saturate
-from abuse_acoustics.corpus.clips import WHOLE
 from abuse_acoustics.features.sets import COMPARE, EGEMAPS
 from abuse_acoustics.features.smile import extract
 
-from recordings import RATE, encode, voice, write
+from recordings import RATE, encode, inspect, voice, write, written
 
 VOICE = voice(2)
 
@@ -29,10 +27,6 @@ def samples(path):
 
 def features(path):
     return np.concatenate(list(extract(samples(path), RATE, [EGEMAPS, COMPARE]).values()))
-
-
-def inspect(path):
-    return inspect_file(path, [WHOLE])[0]
 
 
 LOSSLESS = {
@@ -55,6 +49,7 @@ LOSSY = {
     "webm": lambda folder: encode(folder / "a.webm", voice(2, 48_000), "libopus", 48_000),
     "m4a": lambda folder: encode(folder / "a.m4a", VOICE, "aac"),
     "broadcast": lambda folder: encode(folder / "a.ts", VOICE, "aac", video=True),
+    "camcorder": lambda folder: encode(folder / "a.m2ts", VOICE, "aac", video=True),
     "mpeg": lambda folder: encode(folder / "a.mpg", VOICE, "mp2", video=True),
     "video": lambda folder: encode(folder / "a.mp4", VOICE, "aac", video=True),
 }
@@ -107,11 +102,6 @@ def test_saturation_keeps_the_order_of_samples(values):
 
 def halved(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    return path
-
-
-def written(path, content):
-    path.write_bytes(content)
     return path
 
 

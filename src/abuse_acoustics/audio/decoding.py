@@ -26,6 +26,7 @@ _ONE_LOCAL_FILE = {
 }
 # Or FFmpeg searches a WAV's samples for a hidden codec, which takes longer than decoding them.
 _QUICKLY = {"max_probe_packets": "1"}
+_BY_SIGNATURE = {b"RIFFWAVE": "wav", b"fLaC": "flac", b"OggS": "ogg"}
 # In the others, FFmpeg counts the timestamps itself.
 _TIMESTAMPED = ("asf", "avi", "flv", "matroska", "mov", "mpeg", "mpegts", "ogg")
 _FIRST_OGG_PAGE = b"OggS\0\2"
@@ -109,7 +110,7 @@ def open_recording(path: Path) -> Iterator[Recording]:
         raise UnusableAudio("is empty")
     try:
         container = _open(path)
-    except av.PermissionError:
+    except PermissionError:
         raise UnusableAudio("may not be read by this user") from None
     except av.FFmpegError as error:
         if lacks_its_end(path):
@@ -121,7 +122,11 @@ def open_recording(path: Path) -> Iterator[Recording]:
 
 def _open(path: Path) -> av.container.InputContainer:
     url = f"file:{path.absolute()}"
-    container = av.open(url, container_options=_ONE_LOCAL_FILE | _QUICKLY)
+    with path.open("rb", buffering=0) as file:
+        head = file.read(12)
+    # Naming the commonest formats spares FFmpeg trying all that it knows.
+    kind = _BY_SIGNATURE.get(head[:4] + head[8:]) or _BY_SIGNATURE.get(head[:4])
+    container = av.open(url, format=kind, container_options=_ONE_LOCAL_FILE | _QUICKLY)
     if container.streams.audio:
         return container
     # Some transport streams do not name their audio's codec.

@@ -57,7 +57,7 @@ def _decode(recording: Recording, span: Span, pieces: Iterator[np.ndarray]) -> A
     for piece in digest.passing(pieces):
         samples += len(piece)
         seconds = samples / recording.rate
-        is_silent = is_silent and bool(max(piece.max(), -piece.min()) <= _HALF_A_STEP)
+        is_silent = is_silent and bool(piece.max() <= _HALF_A_STEP and piece.min() >= -_HALF_A_STEP)
         if seconds > LONGEST_MINUTES * 60:
             raise UnusableAudio(_TOO_LONG)
     lost = recording.lost_seconds(span[0] or 0, span[1] or np.inf)

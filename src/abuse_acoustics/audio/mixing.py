@@ -13,18 +13,19 @@ _FAR_BEYOND, _MOST_FAR_BEYOND = 4, 0.03
 _CANCELLED = 0.25
 # A pause's phase is that of the noise. It is under -70 dB, or 20 dB below the loudest block.
 _FAINTEST_POWER, _PAUSE = 1e-7, 0.01
-# Every fifth sample shows the phase as well as all do.
-_STRIDE = 5
+# Every eleventh sample shows the phase as well as all do.
+_STRIDE = 11
 
 
 def as_floats(channels: np.ndarray) -> np.ndarray:
     """PCM of any type as float32, with full scale at 1."""
-    with np.errstate(over="ignore"):
-        floats = channels.astype(np.float32, order="C", copy=False)
+    if channels.dtype.kind == "f":
+        with np.errstate(over="ignore"):
+            return channels.astype(np.float32, order="C", copy=False)
+    floats = channels.astype(np.float32, order="C")
     if channels.dtype == np.uint8:
-        return (floats - 128) / 128
-    if channels.dtype.kind == "i":
-        floats *= np.float32(-1 / np.iinfo(channels.dtype).min)
+        floats -= 128
+    floats *= 2.0 ** (1 - 8 * channels.itemsize)
     return floats
 
 
@@ -61,14 +62,15 @@ class _Mixer:
         self._before = np.empty((0, 0), np.float32)
 
     def average(self, block: np.ndarray) -> np.ndarray:
-        heard = block[:, ::_STRIDE]
+        heard = np.ascontiguousarray(block[:, ::_STRIDE])
         if len(block) != len(self._signs):
             self._signs = np.ones((len(block), 1), np.float32)
         elif block.shape[1] < PIECE_SAMPLES:  # A short last block says too little by itself.
             heard = np.hstack([self._before, heard])
         self._before = heard
         self._adjust(heard - heard.mean(axis=1, keepdims=True))
-        return (block * self._signs if self._signs.min() < 0 else block).mean(axis=0)
+        total = (block * self._signs if self._signs.min() < 0 else block).sum(axis=0)
+        return np.divide(total, np.float32(len(block)), out=total)
 
     def _adjust(self, centred: np.ndarray) -> None:
         covariance = np.einsum("it,jt->ij", centred, centred) / centred.shape[1]

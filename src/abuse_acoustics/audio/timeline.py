@@ -95,9 +95,10 @@ def _silence(channels: int, samples: int) -> Iterator[np.ndarray]:
         yield np.zeros((channels, min(samples - start, PIECE_SAMPLES)), np.float32)
 
 
-def _taken(joined: av.AudioFifo, count: int) -> Iterator[np.ndarray]:
-    if count and (frame := joined.read(count)):
-        samples = frame.to_ndarray()
-        if not frame.format.is_planar:
-            samples = samples.reshape(-1, frame.layout.nb_channels).T
-        yield as_floats(samples)
+def _taken(joined: av.AudioFifo, count: int) -> list[np.ndarray]:
+    if not count or not (frame := joined.read(count)):
+        return []
+    samples = frame.to_ndarray()
+    if not frame.format.is_planar:
+        samples = samples.reshape(-1, frame.layout.nb_channels).T
+    return [as_floats(samples)]

@@ -1,7 +1,7 @@
 """Extract clips into the store, and gather stored clips into a matrix."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +14,16 @@ from abuse_acoustics.features.extractors.base import Extractor
 from abuse_acoustics.features.matrix import Header, write_matrix
 from abuse_acoustics.features.store import StoredVectors
 
+_Decoded = tuple[Clip, np.ndarray]
+
 
 def extract_clips(
     clips: list[Clip], extractors: list[Extractor], root: Path, store: Path, done: Path
 ) -> None:
-    """Extractors that take the same samples share one decoding."""
+    """Extractors of one class that take the same samples share one decoding."""
     by_samples = defaultdict(dict[str, Extractor])
     for part in (part for extractor in extractors for part in extractor.stored):
-        by_samples[part.sample_rate, part.variant][part.key] = part
+        by_samples[type(part), part.sample_rate, part.variant][part.key] = part
     for group in by_samples.values():
         _extract_missing(clips, list(group.values()), root, store)
     done.touch()
@@ -48,22 +50,35 @@ def _extract_missing(
     clips: list[Clip], extractors: Sequence[Extractor], root: Path, store: Path
 ) -> None:
     stored = {one.key: StoredVectors(store, one) for one in extractors}
-    rate, variant = extractors[0].sample_rate, extractors[0].variant
+    kind, rate, variant = type(extractors[0]), extractors[0].sample_rate, extractors[0].variant
 
-    def missing(clip: Clip) -> list[Extractor]:
-        return [one for one in extractors if stored[one.key].read(clip) is None]
+    def missing(clips: Sequence[Clip]) -> list[Extractor]:
+        return [one for one in extractors if any(stored[one.key].read(c) is None for c in clips)]
 
-    for clip, samples in read_clips(root, list(filter(missing, clips)), rate):
-        if not (wanted := missing(clip)):  # It is a copy of an earlier clip.
+    decoded = read_clips(root, [clip for clip in clips if missing([clip])], rate)
+    for batch in _batches(decoded, kind.batch_seconds):
+        members = [clip for clip, _ in batch]
+        if not (wanted := missing(members)):  # They are copies of earlier clips.
             continue
         # If a library crashes, this line names the clip.
-        print(f"extracting {root / clip.id}", flush=True)
-        samples = getattr(variants, variant)(samples, rate) if variant else samples
-        for kind in dict.fromkeys(map(type, wanted)):
-            alike = [one for one in wanted if type(one) is kind]
-            try:
-                vectors = kind.extract_together(alike, samples)
-            except UnusableAudio as fault:
-                raise InputError(f"{root / clip.id} {fault}.") from None
-            for one, vector in zip(alike, vectors, strict=True):
+        named = ", ".join(str(root / clip.id) for clip in members)
+        print(f"extracting {named}", flush=True)
+        samples = [getattr(variants, variant)(one, rate) if variant else one for _, one in batch]
+        try:
+            found = kind.extract_together(wanted, samples)
+        except UnusableAudio as fault:
+            raise InputError(f"{named} {fault}.") from None
+        for one, vectors in zip(wanted, found, strict=True):
+            for clip, vector in zip(members, vectors, strict=True):
                 stored[one.key].write(clip, np.asarray(vector, np.float32))
+
+
+def _batches(decoded: Iterable[_Decoded], seconds: float) -> Iterator[list[_Decoded]]:
+    batch, held = [], 0.0
+    for clip, samples in decoded:
+        batch.append((clip, samples))
+        if (held := held + clip.audio.seconds) >= seconds:
+            yield batch
+            batch, held = [], 0.0
+    if batch:
+        yield batch

@@ -20,6 +20,7 @@ class Cost(NamedTuple):
 
     seconds: float
     memory_mb: int
+    gpus: int = 0
 
 
 def requests(cost: Callable[[Any], Cost]) -> dict[str, Callable[..., int]]:

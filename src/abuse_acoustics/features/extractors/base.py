@@ -16,6 +16,11 @@ from abuse_acoustics.runtime.resources import WORKER_MB, Cost
 # Raise these with any change to what audio/samples.py or audio/variants.py computes.
 SAMPLES_VERSION, VARIANTS_VERSION = 1, 1
 
+# Makes another extractor from a feature set's name, or from settings.
+PartMaker = Callable[[Any], "Extractor"]
+# One clip's samples, at the rate of each extractor in `stored`.
+Audio = Mapping[int, np.ndarray]
+
 
 @dataclass(frozen=True)
 class Extractor:
@@ -32,7 +37,16 @@ class Extractor:
     version: ClassVar[int] = 1
     libraries: ClassVar[tuple[str, ...]] = ()  # those whose version can change the values
     options: ClassVar[tuple[str, ...]] = ()  # settings beside the one that selects this class
-    reads_audio: ClassVar[bool] = True
+    batch_seconds: ClassVar[float] = 0  # of audio to be given at once; with 0, clip by clip
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any], sample_rate: int, part: PartMaker) -> Self:
+        """The place to fetch files, and to decide what the user left open.
+
+        The result's own `settings` must make the same extractor on any machine, with no other
+        entry of `feature_settings`: saved models and cluster jobs are given those.
+        """
+        return cls(settings, sample_rate)
 
     @property
     def names(self) -> list[str]:
@@ -43,9 +57,15 @@ class Extractor:
         raise NotImplementedError
 
     @classmethod
-    def extract_together(cls, extractors: Sequence[Self], samples: np.ndarray) -> list[np.ndarray]:
-        """The place to share work between the grid's extractors of this class."""
-        return [extractor.extract(samples) for extractor in extractors]
+    def extract_together(
+        cls, extractors: Sequence[Self], clips: Sequence[np.ndarray]
+    ) -> list[list[np.ndarray]]:
+        """Each extractor's vectors. The place to share work between extractors, or clips."""
+        return [list(map(extractor.extract, clips)) for extractor in extractors]
+
+    def vector(self, audio: Audio) -> np.ndarray:
+        """What `rows` would give for a clip that is in no corpus."""
+        return self.extract(audio[self.sample_rate])
 
     def check(self) -> None:
         """Raise `InputError` if the settings are wrong."""
@@ -57,6 +77,15 @@ class Extractor:
     def title(self) -> str:
         """Starts the name of its folder in the store."""
         return type(self).__name__
+
+    @property
+    def reads_audio(self) -> bool:
+        return bool(self.stored)
+
+    @property
+    def has_named_features(self) -> bool:
+        """Whether a single feature means something to a reader, so that analyses can name it."""
+        return True
 
     @property
     def width(self) -> int:
@@ -71,12 +100,17 @@ class Extractor:
             return ""
         return f"lasts under {self.shortest_seconds * 1000:.0f} ms, too short to analyse"
 
+    @property
+    def deciding_settings(self) -> Mapping[str, Any]:
+        """Those that the values depend on."""
+        return self.settings
+
     @cached_property
     def key(self) -> str:
         """Stands for all that decides the values, apart from the audio."""
         versions = [self.version, SAMPLES_VERSION, VARIANTS_VERSION if self.variant else 0]
         libraries = list(map(library_version, ("soxr", *self.libraries)))
-        return digest([self.settings, self.sample_rate, self.variant, versions, libraries])
+        return digest([self.deciding_settings, self.sample_rate, self.variant, versions, libraries])
 
     def cost(self, seconds: Sequence[float]) -> Cost:
         """For clips of these lengths."""
@@ -84,6 +118,15 @@ class Extractor:
 
     def is_voiced(self, rows: np.ndarray) -> np.ndarray | None:
         """Whether each clip has any voice in it, or None where the features do not show that."""
+        return None
+
+    def timeline(
+        self, audio: Audio, shap: np.ndarray, slopes: np.ndarray | None
+    ) -> np.ndarray | None:
+        """The features' SHAP values, shared out over equal steps of the clip; None if it cannot be.
+
+        `slopes` is how the score rises with each feature, where the model is linear.
+        """
         return None
 
     def altered(self, variant: str) -> Self:

@@ -43,13 +43,15 @@ class OpenSmile(Extractor):
             raise InputError(f"unknown feature set '{self.title}'. {hint}")
 
     def extract(self, samples: np.ndarray) -> np.ndarray:
-        return self.extract_together([self], samples)[0]
+        return self.extract_together([self], [samples])[0][0]
 
     @classmethod
-    def extract_together(cls, extractors: Sequence[Self], samples: np.ndarray) -> list[np.ndarray]:
+    def extract_together(
+        cls, extractors: Sequence[Self], clips: Sequence[np.ndarray]
+    ) -> list[list[np.ndarray]]:
         sets = [extractor.title for extractor in extractors]
-        found = running.extract(samples, extractors[0].sample_rate, sets)
-        return [found[name] for name in sets]
+        found = [running.extract(samples, extractors[0].sample_rate, sets) for samples in clips]
+        return [[vectors[name] for vectors in found] for name in sets]
 
     def cost(self, seconds: Sequence[float]) -> Cost:
         """openSMILE keeps every frame of a clip."""

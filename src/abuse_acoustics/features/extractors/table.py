@@ -14,8 +14,6 @@ from abuse_acoustics.runtime.keys import code_key, digest, file_digest, watch
 
 
 class Table(Extractor):
-    reads_audio = False
-
     @cached_property
     def path(self) -> Path:
         return Path(str(self.settings["table"])).expanduser().absolute()

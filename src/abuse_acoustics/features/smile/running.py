@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from abuse_acoustics.common.errors import UnusableAudio
-from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS, SMILE_SETS
 from abuse_acoustics.features.smile.config import SOURCE, build_config, sink_name
+from abuse_acoustics.features.smile.sets import COMPARE, EGEMAPS, SMILE_SETS
 
 # The one pair whose shared pass is tested to give stock openSMILE's bits.
 _ONE_PASS = (EGEMAPS, COMPARE)

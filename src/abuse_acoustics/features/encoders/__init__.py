@@ -1,0 +1,1 @@
+"""Pretrained speech encoders. Only `families` and `network` import torch."""

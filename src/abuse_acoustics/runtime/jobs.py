@@ -137,7 +137,9 @@ class Jobs:
             keys = {name: [self._producer(one).key for one in paths[name]] for name in paths}
             code = code_key(f"{PACKAGE.name}.{params['function'].partition(':')[0]}")
             key = digest([code, wildcards, params, keys])
-            outputs = [strip_wildcard_constraints(one).format(**wildcards, key=key) for one in rule.output]
+            outputs = [
+                strip_wildcard_constraints(one).format(**wildcards, key=key) for one in rule.output
+            ]
             job = Job(key, sum(paths.values(), []), outputs, "key" in rule.wildcard_names)
             self._by_output |= dict.fromkeys(outputs, job)
             self._by_wildcards[identity] = job

@@ -42,7 +42,9 @@ class Split:
 
     @cached_property
     def key(self) -> str:
-        return digest([self.name, self.train, self.test, self.reference, self.validation, self.pools])
+        return digest(
+            [self.name, self.train, self.test, self.reference, self.validation, self.pools]
+        )
 
 
 def _ids(clips: Iterable[Clip]) -> Ids:

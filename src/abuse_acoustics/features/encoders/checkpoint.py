@@ -16,10 +16,9 @@ CONFIG, PREPROCESSOR = "config.json", "preprocessor_config.json"
 # Where newer fine-tuned models keep the preprocessor's settings.
 PROCESSOR = "processor_config.json"
 # In order of preference. An index lists the files of a model that is split.
-WEIGHTS = tuple(
-    name + index
-    for name in ("model.safetensors", "pytorch_model.bin")
-    for index in ("", ".index.json")
+WEIGHTS = (
+    *("model.safetensors", "model.safetensors.index.json"),
+    *("pytorch_model.bin", "pytorch_model.bin.index.json"),
 )
 _MODEL_TYPES = ("whisper", "wav2vec2", "hubert", "wavlm")
 
@@ -41,10 +40,8 @@ class Checkpoint:
 
     @cached_property
     def preprocessor(self) -> dict[str, Any]:
-        if (self.folder / PROCESSOR).is_file():
-            if nested := self._json(PROCESSOR).get("feature_extractor"):
-                return nested
-        return self._json(PREPROCESSOR)
+        processor = self._json(PROCESSOR) if (self.folder / PROCESSOR).is_file() else {}
+        return processor.get("feature_extractor") or self._json(PREPROCESSOR)
 
     @cached_property
     def weight_files(self) -> list[Path]:

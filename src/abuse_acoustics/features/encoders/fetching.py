@@ -39,7 +39,7 @@ def find_checkpoint(name: str) -> Checkpoint:
 def _cached(name: str) -> Checkpoint | None:
     from huggingface_hub.constants import HF_HUB_CACHE
 
-    # The Hub's documented layout. Its own look-up imports an HTTP client, which every run would pay.
+    # The Hub's documented layout. Its own look-up would make every run import an HTTP client.
     model = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
     with suppress(OSError, InputError):
         checkpoint = Checkpoint(model / "snapshots" / (model / "refs/main").read_text().strip())

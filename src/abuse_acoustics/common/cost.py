@@ -12,6 +12,7 @@ class Cost(NamedTuple):
 
     seconds: float
     memory_mb: int
+    gpus: int = 0
 
 
 def table_mb(rows: int, width: int) -> int:

@@ -42,6 +42,9 @@ classifier_settings:
 
 seeds: [0, 1, 2, 3, 4]
 share_seeds: true
+folds: null
+shots: [0, 1, 2, 5, 10, 20, 50]
+shot_draws: 10
 
 chosen: paper
 ranking_margin: 0.01
@@ -51,6 +54,7 @@ mann_whitney:
   alpha: 0.05
   min_cles: 0.672
 false_positive_rate: null
+report_by: []
 
 figures:
   dpi: 200

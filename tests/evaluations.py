@@ -9,7 +9,7 @@ import numpy as np
 from abuse_acoustics.bundled import ROOT
 from abuse_acoustics.corpus.clips import Audio, Clip
 from abuse_acoustics.evaluation.cells import Predictions, evaluate
-from abuse_acoustics.evaluation.leakage import left_out_ids
+from abuse_acoustics.evaluation.leakage import is_heard, left_out_ids
 
 
 def benchmark(name):
@@ -55,7 +55,7 @@ def evaluated(clips, is_right):
         train = [clip for clip in clips if clip.split == "train" and clip.language in languages]
         test = [clip for clip in clips if clip.split == "test" and clip.language in pooled]
         predicted = np.array([[clip.abusive == right[clip.id]] for clip in test])
-        return Predictions(train, test, test_sets, [0], predicted.astype(float), predicted)
+        return Predictions(test, is_heard(test, train), test_sets, [0], 1.0 * predicted, predicted)
 
     found = {"all": predict(trained, {"all": tested} | each)}
     for name in trained:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from abuse_acoustics.features.tables import write_clip_table
 from bs4 import BeautifulSoup
 
 from abuse_acoustics.analysis.importance import STATISTICS, meaningful_tests
@@ -10,7 +9,9 @@ from abuse_acoustics.analysis.mann_whitney import compare_clips
 from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.evaluation import summary
 from abuse_acoustics.evaluation.baselines import baseline_table
-from abuse_acoustics.models.titles import Recipe
+from abuse_acoustics.features.extractors.base import Extractor
+from abuse_acoustics.features.matrix import Header, write_matrix
+from abuse_acoustics.report.clip_tables import write_clip_table
 from abuse_acoustics.report.page import report_html
 from abuse_acoustics.report.results import Results
 from abuse_acoustics.settings.loading import load_settings
@@ -18,12 +19,12 @@ from abuse_acoustics.settings.loading import load_settings
 from evaluations import evaluated, right_in
 
 SETTINGS = {"mann_whitney": {"alpha": 0.05, "min_cles": 0.672}, "sample_rate": 16000, "seeds": [0]}
+NO_VOICING = Extractor({}, 16000)
 RUN = {"settings": SETTINGS, "versions": {}}
 
 
 def recipe(name, **settings):
-    loaded = load_settings(settings)
-    return Recipe(name, loaded.classifier(name), loaded.smile_set("egemaps"))
+    return load_settings(settings).recipe("egemaps", name)
 
 
 def report(folder, clips, models, baselines=None, chosen=None, class_name="abusive", **tables):
@@ -34,7 +35,9 @@ def report(folder, clips, models, baselines=None, chosen=None, class_name="abusi
         for name, one in (baselines or {"loudness": right_in(0.5, "rival")}).items()
     }
     recipes = {model: recipe(model[1]) for model in ranked}
-    write_clip_table(clips, [], folder / "clips.csv")
+    matrix = folder / "matrix"
+    write_matrix(matrix, Header("", "", [clip.id for clip in clips], []), np.empty((len(clips), 0)))
+    write_clip_table([matrix], clips, NO_VOICING, folder / "clips.csv")
     tests = pd.concat(_tests(clips, name) for name in sorted({clip.language for clip in clips}))
     described = pd.DataFrame([dict.fromkeys([*STATISTICS, "mean_cles"], 0.7) | {"name": "Pitch"}])
     tables |= {
@@ -45,14 +48,14 @@ def report(folder, clips, models, baselines=None, chosen=None, class_name="abusi
         "differences": summary.difference_table(ranked),
         "baselines": baseline_table(ranked, recipes, rivals),
         "mwu": tests,
-        "meaningful": meaningful_tests(tests, 0.05, 0.672),
-        "important": described,
-        "lower": described,
-        "agreement": pd.DataFrame([{"important": 0, "rank_correlation": np.nan}]),
+        "meaningful_features": meaningful_tests(tests, 0.05, 0.672),
+        "important_features": described,
+        "lower_features": described,
+        "shap_vs_mwu_summary": pd.DataFrame([{"important": 0, "rank_correlation": np.nan}]),
     }
     results = Results(tables, ("egemaps", chosen or next(iter(models))), [], class_name)
     (png := folder / "figure.png").write_bytes(b"")
-    figures = dict.fromkeys(("shap", "agreement", "effect_sizes"), png)
+    figures = dict.fromkeys(("shap", "shap_vs_mwu", "effect_sizes"), png)
     run = RUN | {"corpus": {"name": "test", "clips": len(clips), "digest": "", "synthetic": True}}
     html = report_html(results, run, clips, [], dict.fromkeys(ranked, png), figures)
     return BeautifulSoup(html, "html.parser")

@@ -20,7 +20,7 @@ INVERTED = "wide_svm"
 
 def predictions(folder):
     exported = storage.load(folder)
-    return exported.predict(FEATURES[exported.audio.smile_set], FEATURES["reference"])
+    return exported.predict(FEATURES[exported.audio.features["opensmile"]], FEATURES["reference"])
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -18,7 +18,10 @@ from studies import Study
 )
 def test_the_audit_finds_what_was_planted(tmp_path, planted, flagged, baseline):
     study = Study(tmp_path, classifiers=["rf"], classifier_settings={}, seeds=[0], chosen="paper")
-    write_corpus(study.corpus, planted, ("Avrelan",), train_clips=40, test_clips=40)
+    # Ruling an effect out takes more clips than showing one.
+    write_corpus(
+        study.corpus, planted, ("Avrelan",), train_clips=40, test_clips=40 if flagged else 120
+    )
     study.run("audit", "all")
     audit = study.table("audit")
     assert audit["original_uar"][0] > 0.85

@@ -63,7 +63,7 @@ def test_what_is_outdated_waits_for_its_successor_or_for_clean(study, finished):
 
     before = size()
     freed = float(re.search(r"Freed ([\d.]+) MB", study.run("clean"))[1])
-    assert 0 < freed and abs(freed - (before - size()) / 1e6) < 0.06
+    assert freed > 0 and abs(freed - (before - size()) / 1e6) < 0.06
     assert [path.name for path in (study.results / "outdated").rglob("*")] == ["mine.txt"]
     assert len(list(study.results.glob(".cache/fits/**/*.npz"))) == 5
     assert has_notes(study.results) and not job_counts(study.run("scores", "--dry-run"))

@@ -16,10 +16,9 @@ include: {str(ROOT / "workflow/Snakefile")!r}
 
 import json
 names = lambda rule: [*rule.input.keys(), *rule.params.keys(), *rule.output.keys()]
-unnamed = lambda rule: [
-    len(files) - sum(len(one) if isinstance(one, list) else 1 for _, one in files.items())
-    for files in (rule.input, rule.params, rule.output)
-]
+named = lambda items: {{n for a, b in items._names.values() for n in range(a, b or a + 1)}}
+parts = lambda rule: (rule.input, rule.params, rule.output)
+unnamed = lambda rule: [len(items) - len(named(items)) for items in parts(rule)]
 found = [(one.params.function, names(one), unnamed(one)) for one in workflow.rules if one.output]
 Path("rules.json").write_text(json.dumps(found))
 """

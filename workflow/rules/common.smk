@@ -28,7 +28,9 @@ TABLES, FIGURES, CACHE, LOGS = (RESULTS / name for name in ("tables", "figures",
 jobs = Jobs(workflow, RESULTS)
 call = jobs.call
 
-altered = [f"{name}@{variant}" for name in settings.feature_sets for variant in REFITTED + PERTURBED]
+altered = [
+    f"{name}@{variant}" for name in settings.feature_sets for variant in REFITTED + PERTURBED
+]
 PASSES = passes(
     map(settings.extractor, settings.feature_sets),
     map(settings.extractor, [settings.baseline_set, *altered]),
@@ -46,7 +48,7 @@ report: "../report/workflow.rst"
 
 # Keys say what is out of date, and dates do not.
 inputflags:
-    ancient
+    ancient,
 
 
 wildcard_constraints:
@@ -68,8 +70,12 @@ def matrices(feature_set, parts=study.parts):
 def train_matrices(w):
     """A model that the audit only tests on altered audio learns from the original."""
     name, _, variant = w.feature_set.partition("@")
-    roles = ["train", "reference"] if study.split_for(w.classifier, w.split).reference else ["train"]
-    return matrices(name if variant in PERTURBED else w.feature_set, study.parts_of(w.split, *roles))
+    roles = (
+        ["train", "reference"] if study.split_for(w.classifier, w.split).reference else ["train"]
+    )
+    return matrices(
+        name if variant in PERTURBED else w.feature_set, study.parts_of(w.split, *roles)
+    )
 
 
 def chosen_matrices(_):
@@ -85,7 +91,9 @@ def extraction(feature_set, language, part):
         name = next(name for name in PASSES if own.key in [one.key for one in PASSES[name]])
         store = StoredVectors(study.store.value, own)
         for batch, rows in batches(clips, settings.batch_size).items():
-            done = jobs.path(rules.extract_clips.output.done, extractors=name, language=language, batch=batch)
+            done = jobs.path(
+                rules.extract_clips.output.done, extractors=name, language=language, batch=batch
+            )
             found[done] = found.get(done) or not (is_made or all(map(store.has, clips[rows])))
     return [done for done, is_lacking in found.items() if is_lacking or os.path.exists(done)]
 

@@ -92,6 +92,10 @@ properties:
           type: string
           pattern: "^\\w+(\\.\\w+)+$"
         params: {description: Arguments of the class., type: object}
+        search:
+          description: Values of parameters to pick from, inside each fit's training rows.
+          type: object
+          additionalProperties: {type: array, minItems: 1}
         standardize:
           description: Scale features not at all, on the training rows, or within each language.
           type: string
@@ -109,6 +113,21 @@ properties:
   share_seeds:
     description: Fit a classifier once where its result cannot depend on the seed.
     type: boolean
+  folds:
+    description: Cross-validate in this many folds, or in one per speaker, in place of the split.
+    type: [integer, string, "null"]
+    minimum: 2
+    pattern: ^speakers$
+  shots:
+    description: Labelled clips a class of the new language, for the target few_shot.
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {type: integer, minimum: 0}
+  shot_draws:
+    description: How often each number of shots is drawn.
+    type: integer
+    minimum: 1
   chosen:
     description: The model to explain, audit and export; paper, best or <feature set>/<classifier>.
     type: string
@@ -144,6 +163,11 @@ properties:
     type: [number, "null"]
     exclusiveMinimum: 0
     exclusiveMaximum: 1
+  report_by:
+    description: Columns of the corpus's table, for each of whose values scores are given.
+    type: array
+    uniqueItems: true
+    items: {type: string}
   figures:
     type: object
     additionalProperties: false

@@ -73,7 +73,7 @@ class Recording:
             yield from _first(self._most_samples, pieces) if self._most_samples else pieces
         except (av.FFmpegError, ValueError) as error:
             raise _undecodable(error) from None
-        if not timeline.seconds:
+        if not (timeline.seconds or (self.declared_seconds or 0) > _LENGTH_SLACK_SECONDS):
             raise UnusableAudio("holds no audio that can be decoded")
         # A recorder may leave gaps, which count towards the declared length.
         self._refuse_cut_short(max(timeline.seconds, timeline.last_stamp))

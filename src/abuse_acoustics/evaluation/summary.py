@@ -115,7 +115,8 @@ def summary_table(models: Evaluations, recipes: Recipes) -> pd.DataFrame:
 
 
 def ranking_table(ranked: Evaluations, recipes: Recipes) -> pd.DataFrame:
-    first, rows = next(iter(ranked.values())), []
+    first = next(iter(ranked.values()))
+    rows: list[Columns] = []
     for place, (model, found) in enumerate(ranked.items(), 1):
         mean, recipe = found.means[found.headline], recipes[model]
         uar = mean.uar.interval

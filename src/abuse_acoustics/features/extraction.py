@@ -21,7 +21,7 @@ def extract_clips(
     clips: list[Clip], extractors: list[Extractor], root: Path, store: Path, done: Path
 ) -> None:
     """Extractors of one class that take the same samples share one decoding."""
-    by_samples = defaultdict(dict[str, Extractor])
+    by_samples: dict[object, dict[str, Extractor]] = defaultdict(dict)
     for part in (part for extractor in extractors for part in extractor.stored):
         by_samples[type(part), part.sample_rate, part.variant][part.key] = part
     for group in by_samples.values():

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import seaborn
+from matplotlib.typing import ColorType
 
 from abuse_acoustics.common.text import is_missing, telling_style
 from abuse_acoustics.evaluation.cells import Cell, CellName
@@ -58,13 +59,13 @@ def draw_heatmap(
         # Seaborn leaves a cell without a value blank.
         texts = iter(list(axes.texts))
         for (row, column), uar in np.ndenumerate(grid.to_numpy()):
-            colour = "0.3"
+            colour: ColorType = "0.3"
             if not is_missing(uar.value):
                 text = next(texts)
                 text.set_y(row + 0.55)
                 colour = text.get_color()
-            style = {"ha": "center", "va": "top", "size": 6, "color": colour}
-            axes.text(column + 0.5, row + 0.6, _interval(uar), **style)
+            place = column + 0.5, row + 0.6
+            axes.text(*place, _interval(uar), ha="center", va="top", size=6, color=colour)
         for text in axes.texts:
             text.set_in_layout(False)
         if has_margins:

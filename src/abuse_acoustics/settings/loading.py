@@ -46,12 +46,16 @@ class Settings:
     classifier_settings: dict[str, dict[str, Any]]
     seeds: list[int]
     share_seeds: bool
+    folds: int | str | None
+    shots: list[int]
+    shot_draws: int
     chosen: str
     ranking_margin: float
     bootstrap_draws: int
     shap_clips: int
     mann_whitney: dict[str, float]
     false_positive_rate: float | None
+    report_by: list[str]
     figures: dict[str, Any]
 
     @property
@@ -133,6 +137,7 @@ class Settings:
 def load_settings(config: Mapping[str, Any]) -> Settings:
     values = validated(merged(read_yaml("config/config.yaml"), config))
     values["seeds"].sort()
+    values["shots"].sort()
     values["figures"]["uar_range"].sort()
     settings = Settings(**values)
     _check_names(settings)

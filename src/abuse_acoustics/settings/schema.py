@@ -53,7 +53,7 @@ def _as_typed(value: Any, schema: Mapping[str, Any]) -> Any:
         return [_as_typed(item, schema.get("items", {})) for item in value]
     if "array" in kinds and "string" not in kinds and value is not None:
         return _as_typed([part.strip() for part in str(value).split(",")], schema)
-    if "string" in kinds:
+    if "string" in kinds and "integer" not in kinds:
         return None if value in (None, "null") else str(value)
     value = _literal(value)
     is_whole = "integer" in kinds and isinstance(value, float) and value.is_integer()
@@ -86,4 +86,7 @@ def _explain(error: ValidationError) -> str:
     if error.validator == "type":
         wanted = " or ".join(_TYPE_NAMES[kind] for kind in kinds_of(error.schema))
         return f"Setting '{'.'.join(path)}' must be {wanted}, not {error.instance!r}."
+    if error.validator == "pattern" and "integer" in kinds_of(error.schema):
+        word = error.schema["pattern"].strip("^$")
+        return f"Setting '{'.'.join(path)}' must be a number or '{word}', not {error.instance!r}."
     return f"Setting '{'.'.join(path)}': {error.message}."

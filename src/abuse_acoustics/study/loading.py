@@ -10,6 +10,7 @@ from abuse_acoustics.common.files import replacing
 from abuse_acoustics.runtime import hooks, keys
 from abuse_acoustics.runtime.provenance import CACHE
 from abuse_acoustics.settings.loading import load_settings
+from abuse_acoustics.settings.typed import with_typed_text
 from abuse_acoustics.study import folder
 from abuse_acoustics.study.plan import Study
 
@@ -19,6 +20,9 @@ _SNAPSHOT = f"{CACHE}/study.pickle"
 @hooks.plain_errors()
 def load_study(workflow: Any, config: Mapping[str, Any]) -> Study:
     keys.watch_package()
+    if not workflow.modifier.is_module:
+        typed = workflow.config_settings
+        config = with_typed_text(config, typed.config_args, typed.configfiles)
     results = folder.results_folder(settings := load_settings(config))
     if workflow.is_main_process:
         corpus = checked_corpus(settings, *hooks.cores_and_memory(workflow))

@@ -128,7 +128,7 @@ def _load(checkpoint: Checkpoint, dtype: torch.dtype, **changes: int) -> Any:
 
 
 def _weights(checkpoint: Checkpoint) -> dict[str, Tensor]:
-    weights = {}
+    weights: dict[str, torch.Tensor] = {}
     for path in checkpoint.weight_files:
         try:
             if path.suffix == ".safetensors":

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from abuse_acoustics.common.cost import Cost
 from abuse_acoustics.corpus.clips import Clip, Corpus, Finding
 from abuse_acoustics.features.extractors.base import Audio, Extractor
-from abuse_acoustics.common.cost import Cost
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ class Composite(Extractor):
         """Of those parts that have one."""
         own_slopes = [None] * len(self.parts) if slopes is None else self._by_part(slopes)
         timelines = [
-            part.timeline(audio, *values)
-            for part, *values in zip(self.parts, self._by_part(shap), own_slopes, strict=True)
+            part.timeline(audio, own, slope)
+            for part, own, slope in zip(self.parts, self._by_part(shap), own_slopes, strict=True)
         ]
         found = [timeline for timeline in timelines if timeline is not None]
         steps = max(map(len, found), default=0)

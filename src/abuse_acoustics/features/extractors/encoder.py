@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from abuse_acoustics.common.cost import Cost
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.text import suggestion
 from abuse_acoustics.features.encoders.checkpoint import Checkpoint
 from abuse_acoustics.features.encoders.fetching import find_checkpoint
 from abuse_acoustics.features.encoders.processors import has_bfloat16, has_gpu
 from abuse_acoustics.features.extractors.base import Audio, Extractor, PartMaker
-from abuse_acoustics.common.cost import Cost
 
 if TYPE_CHECKING:
     from abuse_acoustics.features.encoders.network import Network

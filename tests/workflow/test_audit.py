@@ -20,7 +20,7 @@ def test_the_audit_finds_what_was_planted(tmp_path, planted, flagged, baseline):
     study = Study(tmp_path, classifiers=["rf"], classifier_settings={}, seeds=[0], chosen="paper")
     # Ruling an effect out takes more clips than showing one.
     write_corpus(
-        study.corpus, planted, ("Avrelan",), train_clips=40, test_clips=40 if flagged else 120
+        study.corpus, planted, ("Avrelan",), train_clips=40, test_clips=40 if flagged else 200
     )
     study.run("audit", "all")
     audit = study.table("audit")

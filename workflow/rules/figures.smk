@@ -1,4 +1,6 @@
-# Figure 1 for every model, Figure 2 for the chosen one, and the effect sizes.
+# Figure 1 for every model, Figure 2 and the curves for the chosen one, and the effect sizes.
+
+CURVES = ["roc", "precision_recall", "calibration"]
 
 
 rule draw_heatmap:
@@ -89,6 +91,32 @@ rule draw_effect_sizes:
     params:
         function="figures.effects:draw_effect_sizes",
         top_features=settings.figures["top_features"],
+        dpi=settings.figures["dpi"],
+        class_name=keyed(settings.class_name),
+        notice=study.notice,
+    run:
+        call(input, output, params, log)
+
+
+rule draw_curve:
+    input:
+        outcomes=outcomes,
+    output:
+        png=report(FIGURES / "{curve}.png", caption="../report/curves.rst", category="Errors"),
+        pdf=FIGURES / "{curve}.pdf",
+    log:
+        LOGS / "draw_curve/{curve}.log",
+    wildcard_constraints:
+        curve="|".join(CURVES),
+    priority: SUMMARY
+    group:
+        "curves"
+    resources:
+        **SMALL,
+    params:
+        function="figures.curves:draw_curve",
+        curve=lambda w: w.curve,
+        resamples=settings.bootstrap_draws,
         dpi=settings.figures["dpi"],
         class_name=keyed(settings.class_name),
         notice=study.notice,

@@ -42,6 +42,8 @@ rule write_report:
             rules.select_features.output.important,
             rules.select_features.output.lower,
             rules.compare_shap_with_tests.output.summary,
+            *rules.list_errors.output,
+            rules.score_subgroups.output.table,
             *shown_audit(),
         ],
         heatmaps=for_each_model(rules.draw_heatmap.output.png),
@@ -49,6 +51,7 @@ rule write_report:
             rules.draw_beeswarm.output.png,
             rules.draw_agreement.output.png,
             rules.draw_effect_sizes.output.png,
+            *expand(rules.draw_curve.output.png, curve=CURVES),
         ],
     output:
         page=RESULTS / "report.html",
@@ -64,5 +67,6 @@ rule write_report:
         overlaps=keyed(study.corpus.overlaps),
         models=settings.models,
         named=settings.chosen_model,
+        tone_sets=[one for one in settings.feature_sets if "opensmile" in settings.extractor(one).settings],
     run:
         call(input, output, params, log)

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from abuse_acoustics.analysis.shap_values import read_shap
-from abuse_acoustics.features.names import readable
-from abuse_acoustics.figures.style import drawable, printed_figure
+from abuse_acoustics.figures.grids import colour_bar, feature_name, name_rows
+from abuse_acoustics.figures.lettering import drawable, wrapped
+from abuse_acoustics.figures.style import COLUMN_INCHES, printed_figure
 
 _BINS = 100
 
@@ -23,17 +24,19 @@ def draw_beeswarm(
 ) -> None:
     values = read_shap(shards)
     top = np.argsort(-values.mean_abs, kind="stable")[:top_features]
-    labels = [drawable(readable(values.names[column])) for column in top]
+    labels = [feature_name(values.names[column]) for column in top]
     shap = values.shap[:, top]
     edges = np.linspace(shap.min(), shap.max(), _BINS)
     heights = np.column_stack([row + _offsets(column, edges) for row, column in enumerate(shap.T)])
     footer = f"One dot per test clip ({len(shap):,}); {values.method}. {notice}".strip()
-    axis = f"SHAP value (right: towards {drawable(class_name)})"
-    with printed_figure(
-        (7, 0.25 * len(top) + 1.3), [*labels, axis], footer, dpi, png, pdf
-    ) as figure:
+    axis = wrapped(f"SHAP value (right: towards {drawable(class_name)})", COLUMN_INCHES - 0.4)
+    inches = COLUMN_INCHES, 0.25 * len(top) + 1
+    with printed_figure(inches, [*labels, axis], footer, dpi, png, pdf, values.title) as figure:
         axes = figure.subplots()
-        axes.axvline(0, color="0.6", linewidth=0.6, zorder=0)
+        rows = np.arange(len(top))
+        axes.vlines(0 * rows, rows - 0.26, rows + 0.26, color="0.4", linewidth=0.5)
+        for row in rows:
+            axes.axhline(row, color="0.85", linewidth=0.4, zorder=0)
         dots = axes.scatter(
             shap,
             heights,
@@ -41,16 +44,14 @@ def draw_beeswarm(
             cmap=colormap,
             vmin=0,
             vmax=1,
-            s=6,
+            s=3,
             linewidths=0,
             rasterized=True,
         )
-        axes.set_yticks(range(len(top)), labels)
-        axes.tick_params(axis="y", length=0)
-        axes.spines["left"].set_visible(False)
-        axes.set(title=values.title, xlabel=axis)
-        axes.set_ylim(len(top) - 0.4, -0.6)
-        bar = figure.colorbar(dots, label="Feature value", aspect=40)
+        name_rows(axes, labels, above=0.35)
+        axes.set(xlabel=axis, ylim=(len(top) - 0.6, -0.75))
+        axes.locator_params("x", nbins=5)
+        bar = colour_bar(figure, dots, "Feature value")
         bar.set_ticks([0, 1], labels=["Low", "High"])
 
 
@@ -58,7 +59,7 @@ def _offsets(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """Spread dots in proportion to how many share their bin."""
     bins = np.digitize(values, edges)
     crowding = np.bincount(bins)[bins]
-    return np.random.default_rng(0).uniform(-0.4, 0.4, len(values)) * crowding / crowding.max()
+    return np.random.default_rng(0).uniform(-0.22, 0.22, len(values)) * crowding / crowding.max()
 
 
 def _low_to_high(rows: np.ndarray) -> np.ndarray:

@@ -1,80 +1,80 @@
 """Figures of effect sizes: by language, and against SHAP."""
 
+from functools import partial
 from pathlib import Path
 
-import seaborn
+import numpy as np
 
 from abuse_acoustics.common.tables import read_csv
-from abuse_acoustics.features.names import readable
-from abuse_acoustics.figures.style import drawable, printed_figure
+from abuse_acoustics.figures import grids
+from abuse_acoustics.figures.lettering import drawable, text_inches, wrapped
+from abuse_acoustics.figures.style import BLUE, COLUMN_INCHES, ORANGE, printed_figure
 
-# From Okabe and Ito's colour-blind-safe palette.
-_BLUE, _ORANGE = "#0072B2", "#D55E00"
 _NAMED_FEATURES = 8
-_LEADER_LINE = {"arrowstyle": "-", "color": "0.7", "linewidth": 0.4, "relpos": (0, 0.5)}
+_LEADER_LINE = {"arrowstyle": "-", "color": "0.6", "linewidth": 0.4, "relpos": (0, 0.5)}
 
 
 def draw_effect_sizes(
     tests: Path, notice: str, class_name: str, top_features: int, dpi: int, png: Path, pdf: Path
 ) -> None:
     cles = read_csv(tests).pivot(index="feature", columns="language", values="cles")
-    strongest = (cles.mean(axis="columns") - 0.5).abs().nlargest(top_features).index
-    cles = cles.loc[strongest].rename(index=lambda name: drawable(readable(name)), columns=drawable)
-    inches = (max(0.42 * cles.shape[1], 2) + 3.6, 0.22 * len(cles) + 1.6)
-    scale = f"CLES (over 0.5: higher in {drawable(class_name)} clips)"
+    cles = cles.loc[(cles.mean(axis="columns") - 0.5).abs().nlargest(top_features).index]
+    names = list(map(grids.feature_name, cles.index))
+    languages = list(map(grids.short_name, cles.columns))
+    scale = wrapped(f"CLES (over 0.5: higher in {drawable(class_name)} clips)", COLUMN_INCHES - 0.6)
+    slant = 0.75 * max(map(text_inches, languages))
+    width = max(COLUMN_INCHES, slant + grids.NARROWEST_CELL_INCHES * len(languages))
+    inches, title = (width, 0.27 * len(names) + slant + 0.65), "Largest effect sizes, by language"
     with printed_figure(
-        inches, [*cles.index, *cles.columns, scale], notice, dpi, png, pdf
+        inches, [*names, *languages, scale], notice, dpi, png, pdf, title
     ) as figure:
         axes = figure.subplots()
-        seaborn.heatmap(
-            cles,
-            ax=axes,
-            cmap="PuOr_r",
-            vmin=0,
-            vmax=1,
-            annot=True,
-            fmt=".2f",
-            linewidths=0.5,
-            cbar_kws={"label": scale},
-            xticklabels=True,
-            yticklabels=True,
-        )
-        axes.set(title="Largest effect sizes, by language", xlabel="", ylabel="")
-        axes.set_xticklabels(cles.columns, rotation=40, ha="right", rotation_mode="anchor")
-        axes.tick_params(axis="y", rotation=0)
-        axes.tick_params(length=0)
+        # Every other row of the mesh is empty, to hold a name.
+        rows = np.full((2 * len(names) - 1, len(languages)), np.nan)
+        rows[::2] = cles
+        edges = np.arange(len(languages) + 1) - 0.5, np.arange(len(rows) + 1) / 2 - 0.25
+        mesh = axes.pcolormesh(*edges, rows, cmap="PuOr_r", vmin=0, vmax=1, ec="white", lw=0.5)
+        write = partial(axes.text, ha="center", va="center_baseline", in_layout=False)
+        for (row, column), value in np.ndenumerate(cles.to_numpy()):
+            text = "" if np.isnan(value) else grids.short_number(f"{value:.2f}")
+            write(column, row, text, color=grids.ink_on(mesh.cmap(value)))
+        grids.name_rows(axes, names, above=0.34)
+        grids.name_columns(axes, languages, range(len(languages)))
+        axes.set_ylim(len(names) - 0.7, -0.7)
+        grids.colour_bar(figure, mesh, scale)
 
 
 def draw_agreement(agreement: Path, notice: str, dpi: int, png: Path, pdf: Path) -> None:
     features = read_csv(agreement)
     top = features.head(_NAMED_FEATURES)
-    key = [f"{row.shap_rank}  {drawable(row.name)}" for row in top.itertuples()]
-    with printed_figure((7, 3.6), key, notice, dpi, png, pdf) as figure:
+    key = [f"{row.shap_rank}: {grids.feature_name(row.feature)}" for row in top.itertuples()]
+    footer, title = "\n".join([*key, notice]).strip(), "SHAP against Mann-Whitney"
+    with printed_figure((COLUMN_INCHES, 2.6), [], footer, dpi, png, pdf, title) as figure:
         axes = figure.subplots()
-        kinds = [(False, "Other features", _BLUE, "o"), (True, "Important by MWU", _ORANGE, "^")]
-        for important, label, colour, marker in kinds:
+        kinds = [(False, "Other", BLUE, "o", 8), (True, "Important by the tests", ORANGE, "^", 20)]
+        for important, label, colour, marker, size in kinds:
             part = features[features["important"] == important]
             axes.scatter(
                 part["mean_cles"],
                 part["mean_abs_shap"],
-                s=16,
+                s=size,
                 c=colour,
                 marker=marker,
                 label=f"{label} ({len(part):,})",
                 alpha=0.8,
                 linewidths=0,
             )
-        for line, point in enumerate(top[["mean_cles", "mean_abs_shap"]].to_numpy()):
+        for line, row in enumerate(top.itertuples()):
             axes.annotate(
-                key[line],
-                point,
-                xytext=(1.08, 0.97 - 0.09 * line),
+                str(row.shap_rank),
+                (row.mean_cles, row.mean_abs_shap),
+                xytext=(1.04, 0.97 - 0.09 * line),
                 textcoords="axes fraction",
                 va="center",
-                size=7,
                 arrowprops=_LEADER_LINE,
             )
         axes.axvline(0.5, color="0.6", linewidth=0.6, zorder=0)
-        axes.set(title="SHAP against Mann-Whitney", ylabel="Mean absolute SHAP value")
-        axes.set_xlabel("Mean CLES over languages (0.5: no difference)")
-        axes.legend(loc="lower left", bbox_to_anchor=(1.01, 0), frameon=False)
+        axes.set(xlabel="Mean CLES (0.5: no difference)", ylabel="Mean absolute SHAP value")
+        axes.legend(
+            loc="lower right", bbox_to_anchor=(1.08, 1), ncols=2, handletextpad=0, columnspacing=0.5
+        )

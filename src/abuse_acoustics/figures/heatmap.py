@@ -2,21 +2,29 @@
 
 import math
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import seaborn
-from matplotlib.typing import ColorType
 
 from abuse_acoustics.common.text import is_missing, telling_style
 from abuse_acoustics.evaluation.cells import Cell, CellName
 from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, ROUGH_UNDER, Interval
 from abuse_acoustics.evaluation.scores import read_evaluation
-from abuse_acoustics.figures.style import drawable, printed_figure
+from abuse_acoustics.figures.grids import (
+    NARROWEST_CELL_INCHES,
+    colour_bar,
+    ink_on,
+    name_columns,
+    short_name,
+    short_number,
+)
+from abuse_acoustics.figures.lettering import text_inches
+from abuse_acoustics.figures.style import COLUMN_INCHES, LINE_INCHES, printed_figure
 from abuse_acoustics.splits.conditions import ALL, OTHERS, only, without
 
-_CELL_INCHES = 0.52
+_AXIS_INCHES = 0.26  # its title, and the margins
 _REST = "All others"
 
 
@@ -33,48 +41,40 @@ def draw_heatmap(
     cells = read_evaluation(evaluation).cells
     layout = heatmap_layout(cells)
     grid = layout.map(lambda name: cells[name].uar if name in cells else Interval(math.nan))
-    grid = grid.rename(index=drawable, columns=drawable)
-    uars, labels = grid.map(lambda uar: uar.value), list(grid.columns)
-    has_margins = layout.iloc[0, -1] == (ALL, ALL)
-    side = max(_CELL_INCHES * len(labels), 2.6)
-    footer = " ".join([*_notes(list(grid.to_numpy().ravel()), cells, has_margins), notice]).strip()
-    with printed_figure((side + 1.8, side + 1.2), labels, footer, dpi, png, pdf) as figure:
+    rows, columns = ([short_name(name) for name in names] for names in grid.axes)
+    uars, has_margins = grid.to_numpy(), layout.iloc[0, -1] == (ALL, ALL)
+    names_inches = max(map(text_inches, [*rows, *columns]))
+    beside = names_inches + _AXIS_INCHES
+    width = max(COLUMN_INCHES, beside + NARROWEST_CELL_INCHES * len(columns))
+    bounds = [_bounds(uar) for uar in uars.ravel()]
+    widest = max(text_inches("–".join(pair)) for pair in bounds)
+    joint = "–" if widest + 0.03 < (width - beside) / len(columns) else "\n"
+    below = "Below each UAR: its 95% interval."
+    footer = " ".join([below, *_notes(list(uars.ravel()), cells, has_margins), notice]).strip()
+    row_inches = LINE_INCHES * (3.3 if joint == "\n" else 2.6)
+    height = row_inches * len(rows) + 0.75 * names_inches + 0.75
+    with printed_figure((width, height), rows + columns, footer, dpi, png, pdf, title) as figure:
         axes = figure.subplots()
+        values = grid.map(lambda uar: uar.value).to_numpy()
         low, high = uar_range
-        bar = {"label": "UAR", "extend": "min" if high == 1 else "both", "shrink": 0.8}
-        seaborn.heatmap(
-            uars,
-            ax=axes,
-            cmap=colormap,
-            vmin=low,
-            vmax=high,
-            linewidths=0.5,
-            cbar_kws=bar,
-            annot=True,
-            fmt=".2f",
-            annot_kws={"va": "bottom"},
-            xticklabels=True,
-            yticklabels=True,
-        )
-        # Seaborn leaves a cell without a value blank.
-        texts = iter(list(axes.texts))
-        for (row, column), uar in np.ndenumerate(grid.to_numpy()):
-            colour: ColorType = "0.3"
+        mesh = axes.pcolormesh(values, cmap=colormap, vmin=low, vmax=high, ec="white", lw=0.5)
+        # The colour is at full strength behind the UAR, and pale behind its interval.
+        band = 0.36 if joint == "\n" else 0.55
+        for row in range(len(rows)):
+            axes.axhspan(row + band, row + 1, color="white", alpha=0.7, linewidth=0)
+        for ((row, column), uar), pair in zip(np.ndenumerate(uars), bounds, strict=True):
+            write = partial(axes.text, column + 0.5, ha="center", va="center", in_layout=False)
+            write(row + (band + 1) / 2, joint.join(pair), linespacing=1)
             if not is_missing(uar.value):
-                text = next(texts)
-                text.set_y(row + 0.55)
-                colour = text.get_color()
-            place = column + 0.5, row + 0.6
-            axes.text(*place, _interval(uar), ha="center", va="top", size=6, color=colour)
-        for text in axes.texts:
-            text.set_in_layout(False)
+                ink = ink_on(mesh.cmap(mesh.norm(uar.value)))
+                write(row + band / 2 + 0.04, short_number(f"{uar.value:.2f}"), color=ink)
         if has_margins:
-            axes.axhline(1, color="white", linewidth=3)
-            axes.axvline(len(labels) - 1, color="white", linewidth=3)
-        axes.set(title=title, xlabel="Tested on", ylabel="Trained on")
-        axes.set_xticklabels(uars.columns, rotation=40, ha="right", rotation_mode="anchor")
-        axes.tick_params(axis="y", rotation=0)
-        axes.tick_params(length=0)
+            axes.axhline(1, color="white", linewidth=2)
+            axes.axvline(len(columns) - 1, color="white", linewidth=2)
+        name_columns(axes, columns, np.arange(len(columns)) + 0.5)
+        axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
+        axes.set(xlabel="Tested on", ylabel="Trained on", ylim=(len(rows), 0))
+        colour_bar(figure, mesh, "UAR", extend="min" if high == 1 else "both")
 
 
 def heatmap_layout(cells: Collection[CellName]) -> pd.DataFrame:
@@ -91,7 +91,6 @@ def heatmap_layout(cells: Collection[CellName]) -> pd.DataFrame:
 
 def _notes(uars: list[Interval], cells: Mapping[CellName, Cell], has_margins: bool) -> list[str]:
     notes = {
-        "Small: 95% interval.": True,
         "Top right: all languages, trained and tested.": has_margins,
         f"* Under {ROUGH_UNDER} test speakers or clips: a rough interval.": any(
             uar.too_few and not uar.why for uar in uars
@@ -106,10 +105,9 @@ def _notes(uars: list[Interval], cells: Mapping[CellName, Cell], has_margins: bo
     return [note for note, applies in notes.items() if applies]
 
 
-def _interval(uar: Interval) -> str:
+def _bounds(uar: Interval) -> list[str]:
     if is_missing(uar.low):
-        return "n.e." if uar.why else ""
+        return ["n.e."] if uar.why else []
     style = telling_style(uar.low, uar.high, ".2f")
-    ends = (format(end, style) for end in (uar.low, uar.high))
-    low, high = ("1" if float(end) == 1 else end.removeprefix("0") for end in ends)
-    return f"{low}–{high}{'*' * uar.too_few}"
+    low, high = (short_number(format(end, style)) for end in (uar.low, uar.high))
+    return [low, high + "*" * uar.too_few]

@@ -12,7 +12,13 @@ from abuse_acoustics.evaluation.leakage import LEFT_OUT_NOTE
 from abuse_acoustics.report.results import Results, model_of
 
 
-def voices(results: Results) -> Iterator[str]:
+def may_recognise_voices(results: Results) -> bool:
+    return any(_one_class_voices(results)) or (
+        results.shares_speakers and not results.leads_with_unheard
+    )
+
+
+def _one_class_voices(results: Results) -> Iterator[str]:
     clips = results.tables["clips"].query("status != 'unusable' and speaker != ''")
     one_class, speakers = _one_class_speakers(clips)
     languages = [str(name) for name, part in clips.groupby("language") if _mostly_one_class(part)]
@@ -23,6 +29,10 @@ def voices(results: Results) -> Iterator[str]:
             else f"In {listed(languages)}, most speakers"
         )
         yield f"{who} have clips of one class only, so the model may be recognising voices."
+
+
+def voices(results: Results) -> Iterator[str]:
+    yield from _one_class_voices(results)
     if not results.shares_speakers:
         return
     if not results.leads_with_unheard:

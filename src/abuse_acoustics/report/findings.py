@@ -1,4 +1,4 @@
-"""The report's first screen: what the results say, in plain words.
+"""The questions that the report opens with, and what the results answer.
 
 A missing bound is NaN, for which no comparison holds, so nothing is clear without an interval.
 """
@@ -14,8 +14,10 @@ from abuse_acoustics.evaluation.estimates import ROUGH_UNDER
 from abuse_acoustics.evaluation.metrics import CHANCE
 from abuse_acoustics.models.titles import OUR_CLASSIFIER, PAPER_MODEL, model_title
 from abuse_acoustics.report.caveats import data_problems, voices
+from abuse_acoustics.report.glossary import CONDITIONS
 from abuse_acoustics.report.results import Results, Row, model_of
-from abuse_acoustics.splits.conditions import ALL, MULTI_TEST, MULTI_TRAIN
+from abuse_acoustics.report.subgroups import error_sentences, gap_sentences
+from abuse_acoustics.splits.conditions import ALL
 
 
 class Answer(NamedTuple):
@@ -30,6 +32,8 @@ def answers(results: Results) -> list[Answer]:
         "Could it be the speakers?": voices(results),
         "Does it beat trivial baselines?": _baselines(results),
         "Does adapting to each language help?": _adaptation(results),
+        "Which clips does it get wrong?": error_sentences(results),
+        "Does it fail some groups more?": gap_sentences(results),
         "Does the model hear the voice?": _audit(results),
         "What was wrong with the data?": data_problems(results),
     }
@@ -39,6 +43,11 @@ def answers(results: Results) -> list[Answer]:
 
 def is_over_chance(results: Results, row: Row) -> bool:
     return bool(row[results.leading("uar") + "_low"] > CHANCE)
+
+
+def beats_baselines(results: Results, model: Pair) -> bool:
+    rivals = results.rows("baselines", model, condition=results.ranked(model)["condition"])
+    return all(row[results.leading("lead") + "_low"] > 0 for row in rivals)
 
 
 def _best(results: Results) -> Iterator[str]:
@@ -72,7 +81,7 @@ def _best(results: Results) -> Iterator[str]:
         if chosen["rank"] > 1:
             yield f"On the test clips it ranks {chosen['rank']}, at {with_interval(chosen, uar)}."
     if not is_across:
-        yield "With one language to learn from, multi-train and multi-test are left out."
+        yield "With one language to learn from, nothing shows how it does on another."
 
 
 def _certainty(results: Results) -> Iterator[str]:
@@ -142,8 +151,8 @@ def _adaptation(results: Results) -> Iterator[str]:
         return
     mean = results.difference(ours, PAPER_MODEL, condition)
     parts = [
-        f"{_signed(results.difference(ours, PAPER_MODEL, name))} in {name}"
-        for name in (MULTI_TRAIN, MULTI_TEST)
+        f"{_signed(results.difference(ours, PAPER_MODEL, name))} in {name} ({meaning})"
+        for name, meaning in CONDITIONS.items()
         if results.rows("summary", ours, condition=name)
     ]
     whose = "the paper's" if ranked[PAPER_MODEL]["origin"] == "paper" else "your"

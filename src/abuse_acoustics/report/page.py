@@ -5,23 +5,24 @@ import json
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import yaml
 
-from abuse_acoustics.bundled import ROOT
 from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import Clip, Finding
 from abuse_acoustics.evaluation.columns import Pair
-from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS
+from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, ROUGH_UNDER
 from abuse_acoustics.features.matrix import LanguageRows
 from abuse_acoustics.models.selection import chosen_rows, selected
 from abuse_acoustics.models.titles import model_title
-from abuse_acoustics.report import sections
+from abuse_acoustics.report import sections, subgroups
 from abuse_acoustics.report.caveats import rank_test_notes
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
 from abuse_acoustics.report.findings import answers, is_over_chance
+from abuse_acoustics.report.glossary import model_terms
 from abuse_acoustics.report.results import Results
+from abuse_acoustics.report.templates import rendered
+from abuse_acoustics.report.verdict import limits, verdict
 from abuse_acoustics.splits.conditions import ALL
 
 
@@ -36,6 +37,7 @@ def write_report(
     overlaps: list[Finding],
     models: list[Pair],
     named: Pair | None,
+    tone_sets: list[str],
     page: Path,
 ) -> None:
     """Tables and figures go by their files' names. `named` is None with chosen=best."""
@@ -45,7 +47,7 @@ def write_report(
     languages = chosen_rows(features, selection, [clip for clip in clips if not clip.audio.fault])
     pictures = dict(zip(models, heatmaps, strict=True)), {path.stem: path for path in figures}
     class_name = run["settings"]["class_name"]
-    results = Results(frames, chosen, overlaps, class_name)
+    results = Results(frames, chosen, overlaps, class_name, tone_sets)
     page.write_text(report_html(results, run, clips, languages, *pictures), "utf-8")
 
 
@@ -61,9 +63,11 @@ def report_html(
     chosen = results.chosen
     agreement = results.rows("shap_vs_mwu_summary")[0]
     is_comparable = not run["corpus"]["synthetic"] and is_adima(clips)
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    template = environment.from_string((ROOT / "resources/report.html").read_text("utf-8"))
-    return template.render(
+    dpi = run["settings"]["figures"]["dpi"]
+    return rendered(
+        "resources/report.html",
+        parts="resources/report_parts.html",
+        styles=["resources/page.css", "resources/report.css"],
         run=run,
         settings_text=yaml.safe_dump(
             run["settings"], allow_unicode=True, sort_keys=False, default_flow_style=None
@@ -71,7 +75,14 @@ def report_html(
         languages=len({clip.language for clip in clips if not clip.audio.fault}),
         chosen=model_title(*chosen),
         class_name=results.class_name,
+        verdict=verdict(results),
+        limits=list(limits(results)),
+        model_terms=model_terms(heatmaps),
         answers=answers(results),
+        confusion_table=subgroups.confusion_table(results),
+        subgroup_tables=list(subgroups.subgroup_tables(results)),
+        shares_speakers=results.shares_speakers,
+        rough_under=ROUGH_UNDER,
         corpus_tables=sections.corpus_tables(results, clips),
         score_tables=sections.score_tables(results),
         selection_tables=sections.selection_tables(results),
@@ -88,10 +99,15 @@ def report_html(
         ),
         any_adapts=results.tables["ranking"]["adapts"].any(),
         fewest_speakers=FEWEST_SPEAKERS,
-        heatmaps={model_title(*model): _embedded(heatmaps[model]) for model in [chosen, *heatmaps]},
-        figures={name: _embedded(path) for name, path in figures.items()},
+        heatmaps={
+            model_title(*model): _embedded(heatmaps[model], dpi) for model in [chosen, *heatmaps]
+        },
+        figures={name: _embedded(path, dpi) for name, path in figures.items()},
     )
 
 
-def _embedded(png: Path) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png.read_bytes()).decode()}"
+def _embedded(png: Path, dpi: int) -> dict[str, object]:
+    content = png.read_bytes()
+    pixels_across = int.from_bytes(content[16:20])  # where a PNG's header has it
+    source = f"data:image/png;base64,{base64.b64encode(content).decode()}"
+    return {"source": source, "inches": round(pixels_across / dpi, 2)}

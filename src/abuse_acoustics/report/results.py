@@ -1,5 +1,7 @@
 """A study's result tables, as the report's parts read them."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +13,9 @@ from abuse_acoustics.evaluation.columns import Pair
 
 Row = dict[str, Any]
 
+_UNFOLDED_ROWS, _LETTERS_ON_A_PHONE = 12, 46
+_UNBROKEN = re.compile(r"\(\S+ to \S+\)|\S+")
+
 
 class Table(NamedTuple):
     """A table on the page. Its first `text_columns` hold words, and the rest numbers."""
@@ -19,6 +24,24 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     text_columns: int = 1
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.rows) > _UNFOLDED_ROWS
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its columns need more than a phone's width, with only intervals unbroken."""
+        columns = zip(self.header, *self.rows, strict=True)
+        parts = (_UNBROKEN.findall(" ".join(column)) for column in columns)
+        return sum(max(map(len, own), default=0) + 1 for own in parts) > _LETTERS_ON_A_PHONE
+
+    @property
+    def numbers_across(self) -> int:
+        """On a phone's card."""
+        return (
+            3 if any("(" in cell for row in self.rows for cell in row[self.text_columns :]) else 4
+        )
 
 
 @dataclass
@@ -29,6 +52,7 @@ class Results:
     chosen: Pair
     overlaps: list[Finding]
     class_name: str
+    tone_sets: Collection[str] = ()  # the feature sets that hear no words
 
     def rows(self, table: str, model: Pair | None = None, **values: object) -> list[Row]:
         """A table's rows for a model, or with these values in these columns."""
@@ -50,6 +74,10 @@ class Results:
     def shares_speakers(self) -> bool:
         """Whether any fit was tested on a speaker that it learnt from."""
         return bool(self.best["why_unheard"]) or not is_missing(self.best["uar_unheard"])
+
+    @property
+    def knows_test_speakers(self) -> bool:
+        return all(row["speaker"] for row in self.rows("clips", split="test"))
 
     @property
     def leads_with_unheard(self) -> bool:

@@ -1,0 +1,106 @@
+"""A model's scores for each group of test clips, and each group's gap to the rest."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from abuse_acoustics.common.tables import write_csv
+from abuse_acoustics.common.text import counted
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, Interval, estimate
+from abuse_acoustics.evaluation.groups import EMPTY, SPEAKER, Grouping, Groups, groups_of
+from abuse_acoustics.evaluation.outcomes import read_outcomes
+from abuse_acoustics.evaluation.sample import Sample, sample_of
+
+# Each with the classes that it needs.
+METRICS = {"uar": (True, False), "recall": (True,), "false_positive_rate": (False,)}
+TOO_SMALL = "too small to judge"
+_CLASS_NAMES = {True: "positive", False: "negative"}
+_FEWEST_CLIPS = FEWEST_SPEAKERS  # of a class
+
+Scores = Mapping[str, Interval]  # by metric
+
+
+def write_subgroups(outcomes: Path, grouping: Grouping, resamples: int, table: Path) -> None:
+    found = read_outcomes(outcomes)
+    groups = groups_of(found.clips, grouping)
+    write_csv(subgroup_table(found.clips, found.predicted, groups, resamples), table)
+
+
+def subgroup_table(
+    clips: Sequence[Clip], predicted: np.ndarray, groups: Mapping[str, Groups], resamples: int
+) -> pd.DataFrame:
+    rows = [
+        {"column": column} | row
+        for column, own in groups.items()
+        for row in _rows(clips, predicted, own, column == SPEAKER, resamples)
+    ]
+    nothing = dict.fromkeys(METRICS, Interval(np.nan))
+    return pd.DataFrame(rows, columns=["column", *_row("", np.zeros(0, bool), nothing, nothing)])
+
+
+def gap(own: Interval, rest: Interval, comparisons: int) -> Interval:
+    """Newcombe's interval for a difference, widened to hold for so many comparisons at once.
+
+    A speaker in both groups tends to move both scores alike, which makes it wider than it need be.
+    """
+    widening = ndtri(1 - 0.025 / max(comparisons, 1)) / ndtri(0.975)
+    value = own.value - rest.value
+    down = widening * np.hypot(own.value - own.low, rest.high - rest.value)
+    up = widening * np.hypot(own.high - own.value, rest.value - rest.low)
+    return Interval(value, *np.clip([value - down, value + up], -1, 1))
+
+
+def _rows(
+    clips: Sequence[Clip], predicted: np.ndarray, groups: Groups, is_speaker: bool, resamples: int
+) -> Iterator[dict[str, Any]]:
+    everyone, cells = sample_of(clips), np.array(groups.cells, object)
+    # One speaker's score is about that speaker, so it varies with the clips alone.
+    within = sample_of([clip._replace(speaker="") for clip in clips]) if is_speaker else everyone
+    scores = {
+        value: {
+            metric: _score(metric, within, predicted, cells == value, resamples)
+            for metric in METRICS
+        }
+        for value in groups.values
+    }
+    # A clip whose cell is empty may belong to any group, so it is compared with none.
+    known = [value for value in groups.values if value != EMPTY]
+    judged = {one: sum(not scores[value][one].why for value in known) for one in METRICS}
+    for value, own in scores.items():
+        rest = (cells != value) & (cells != EMPTY) & (value != EMPTY)
+        gaps = dict.fromkeys(METRICS, Interval(np.nan))
+        for metric in (one for one in METRICS if not own[one].why):
+            others = _score(metric, everyone, predicted, rest, resamples)
+            gaps[metric] = gap(own[metric], others, 1 if len(known) == 2 else judged[metric])
+        yield _row(value, everyone.abusive[cells == value], own, gaps)
+
+
+def _score(
+    metric: str, sample: Sample, predicted: np.ndarray, part: np.ndarray, resamples: int
+) -> Interval:
+    own = sample.where(part)
+    found = estimate(metric, own, predicted[part, None], resamples)
+    for label in METRICS[metric]:
+        if (clips := int((own.abusive == label).sum())) < _FEWEST_CLIPS:
+            has = f"only {counted(clips, 'clip')}" if clips else "no clip"
+            return Interval(found.value, why=f"it has {has} of the {_CLASS_NAMES[label]} class")
+    return found.interval
+
+
+def _row(value: str, abusive: np.ndarray, scores: Scores, gaps: Scores) -> dict[str, Any]:
+    false = scores["false_positive_rate"]
+    # A group of one class, such as an original class, is judged by that class's rate.
+    leading = next((one for one in scores.values() if not np.isnan(one.value)), false)
+    row: dict[str, Any] = {"value": value, "n": len(abusive), "positives": int(abusive.sum())}
+    row |= scores["uar"].columns("uar") | scores["recall"].columns("recall")
+    row |= Interval(1 - false.value, 1 - false.high, 1 - false.low).columns("negative_recall")
+    row |= false.columns("false_positive_rate")
+    for metric in METRICS:
+        row |= gaps[metric].columns(f"{metric}_gap")
+    why = f"{TOO_SMALL}: {leading.why}" if leading.why else scores["uar"].why
+    return row | {"too_few": leading.too_few or bool(leading.why), "why": why}

@@ -1,0 +1,143 @@
+# Which test clips the chosen model gets wrong, for whom and why, and the page that plays them.
+
+# One split or, under cross-validation, a split per fold.
+TESTING = {name: one for name, one in study.splits.items() if one.condition == ALL and one.test}
+tested = {clip for split in TESTING.values() for clip in split.test}
+tested_seconds = sum(clip.audio.seconds for clip in study.clips.value if clip.id in tested)
+# A shard holds the wrong ones among 90 minutes of test clips: a few MB.
+AUDIO_SHARDS = range(math.ceil(tested_seconds / 5_400))
+outcomes = lambda _: jobs.path(rules.gather_outcomes.output.outcomes)
+
+
+def predictions(models):
+    output = rules.write_predictions.output.table
+    return [jobs.path(output, feature_set=name, classifier=kind) for name, kind in models]
+
+
+rule gather_outcomes:
+    input:
+        predictions=lambda _: predictions(settings.candidates),
+        selection=selection(),
+    output:
+        outcomes=CACHE / "outcomes/{key}.pickle",
+    log:
+        LOGS / "gather_outcomes/{key}.log",
+    priority: SUMMARY
+    localrule: True
+    resources:
+        **SMALL,
+    params:
+        function="evaluation.outcomes:gather_outcomes",
+        clips=study.clips,
+        candidates=study.recipes(settings.candidates),
+        seed=settings.seeds[0],
+    run:
+        call(input, output, params, log)
+
+
+rule list_errors:
+    input:
+        outcomes=outcomes,
+        predictions=lambda _: predictions(settings.models),
+    output:
+        errors=report(TABLES / "errors.csv", caption="../report/errors.rst", category="Errors"),
+        confusion=TABLES / "confusion.csv",
+    log:
+        LOGS / "list_errors.log",
+    priority: SUMMARY
+    resources:
+        **SMALL,
+    params:
+        function="evaluation.errors:list_errors",
+        seed=settings.seeds[0],
+    run:
+        call(input, output, params, log)
+
+
+rule score_subgroups:
+    input:
+        outcomes=outcomes,
+    output:
+        table=report(TABLES / "subgroups.csv", caption="../report/subgroups.rst", category="Errors"),
+    log:
+        LOGS / "score_subgroups.log",
+    priority: SUMMARY
+    resources:
+        **requests(lambda _: table_cost(study, seconds=1 + len(tested) / 1_000)),
+    params:
+        function="evaluation.subgroups:write_subgroups",
+        grouping=settings.grouping,
+        resamples=settings.bootstrap_draws,
+    run:
+        call(input, output, params, log)
+
+
+rule explain_errors:
+    input:
+        outcomes=outcomes,
+        features=chosen_matrices,
+    output:
+        drivers=CACHE / "drivers/{split}.{key}.json",
+    log:
+        LOGS / "explain_errors/{split}.{key}.log",
+    priority: SUMMARY
+    group:
+        "error_drivers"
+    resources:
+        **requests(lambda w: chosen_cost(study, w.split, 1, 0.03 * len(TESTING[w.split].test))),
+    params:
+        function="analysis.drivers:explain_errors",
+        split=lambda w: TESTING[w.split],
+        candidates=study.recipes(settings.candidates),
+        seed=settings.seeds[0],
+        most_clips=settings.shap_clips,
+    run:
+        call(input, output, params, log)
+
+
+rule encode_errors:
+    input:
+        outcomes=outcomes,
+    output:
+        audio=RESULTS / "errors_audio/{shard}.js",
+    log:
+        LOGS / "encode_errors/{shard}.log",
+    priority: SUMMARY
+    group:
+        "error_audio"
+    resources:
+        **requests(lambda _: table_cost(study, seconds=10)),
+    params:
+        function="report.error_audio:encode_errors",
+        root=study.root,
+        shard=lambda w: int(w.shard),
+        shards=len(AUDIO_SHARDS),
+    run:
+        call(input, output, params, log)
+
+
+error_audio = expand(rules.encode_errors.output.audio, shard=AUDIO_SHARDS)
+
+
+rule write_error_page:
+    input:
+        outcomes=outcomes,
+        errors=rules.list_errors.output.errors,
+        drivers=lambda _: [jobs.path(rules.explain_errors.output.drivers, split=s) for s in TESTING],
+        after=error_audio,
+    output:
+        page=RESULTS / "errors.html",
+    log:
+        LOGS / "write_error_page.log",
+    priority: SUMMARY
+    localrule: True
+    resources:
+        **SMALL,
+    params:
+        function="report.error_page:write_error_page",
+        audio=list(map(jobs.name, error_audio)),
+        corpus_name=keyed(study.record.name),
+        class_name=keyed(settings.class_name),
+        notice=study.notice,
+    run:
+        call(input, output, params, log)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from abuse_acoustics.common.text import is_missing, listed, number, with_interval
+from abuse_acoustics.common.text import is_missing, listed, with_interval
 from abuse_acoustics.evaluation.metrics import CHANCE
-from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report.caveats import may_recognise_voices
 from abuse_acoustics.report.findings import beats_baselines, is_over_chance
 from abuse_acoustics.report.glossary import model_in_words
@@ -26,18 +25,14 @@ def verdict(results: Results) -> tuple[str, str]:
         claim = f"Too few test speakers to say whether any model can tell {task}."
     else:
         claim = f"{who} is not shown to tell {task} better than guessing."
-    where = (
-        "the test clips" if best["condition"] == ALL else "languages whose labels it has not learnt"
-    )
+    is_across = best["condition"] != ALL
+    where = "languages whose labels it has not learnt" if is_across else "the test clips"
     whose = ", from unheard speakers," if results.leads_with_unheard else ""
-    score = (
+    return claim, (
         f"It is {model_in_words(*model_of(best))}. On {where}{whose} it gets "
-        f"{number(best[uar], '.0%')} right, counting both classes alike; guessing gets {CHANCE:.0%}."
+        f"{with_interval(best, uar, '.0%')} right, counting both classes alike. "
+        f"Guessing gets {CHANCE:.0%}."
     )
-    if not is_missing(best[f"{uar}_low"]):
-        bounds = with_interval(best, uar, ".0%").partition(" ")[2].strip("()")
-        score += f" Other test speakers would likely give {bounds}."
-    return claim, score
 
 
 def limits(results: Results) -> Iterator[str]:
@@ -49,11 +44,11 @@ def limits(results: Results) -> Iterator[str]:
         yield "It does not clearly beat a model that knows only loudness, speech or length."
     if may_recognise_voices(results):
         yield "It may be recognising voices."
-    chosen = "It" if results.chosen == model_of(best) else model_title(*results.chosen)
+    chosen = "It" if results.chosen == model_of(best) else "The model explained below"
     if "audit" in results.tables and results.rows("audit", condition=ALL, flagged=True):
         yield f"{chosen} may rest on recording level or silence, the audit finds."
     if columns := uneven_columns(results):
-        yield f"{chosen} does clearly worse for some groups, by {listed(columns)}."
+        yield f"{chosen} does clearly worse on some clips, by {listed(columns)}."
     if best["too_few"] or best[results.leading("why")]:
         yield "The test clips come from few speakers or recordings."
     elif not results.knows_test_speakers:

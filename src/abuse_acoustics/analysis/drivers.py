@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from abuse_acoustics.analysis.shapley import Explainer
+from abuse_acoustics.common.text import number
 from abuse_acoustics.evaluation.outcomes import read_outcomes
 from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.features.names import readable
@@ -55,8 +56,8 @@ def _strongest(
         {
             "name": readable(names[column]),
             "shap": float(f"{shap[column]:.3g}"),
-            "detail": f"{row[column]:.3g}, over {(learnt[:, column] < row[column]).mean():.0%} "
-            "of the training clips",
+            "detail": f"{number(row[column], '.3g')}, higher than in "
+            f"{(learnt[:, column] < row[column]).mean():.0%} of training clips",
         }
         for column in np.argsort(-np.abs(shap), kind="stable")[:_SHOWN]
         if shap[column]

@@ -51,7 +51,7 @@ def draw_heatmap(
     joint = "–" if widest + 0.03 < (width - beside) / len(columns) else "\n"
     below = "Below each UAR: its 95% interval."
     footer = " ".join([below, *_notes(list(uars.ravel()), cells, has_margins), notice]).strip()
-    row_inches = LINE_INCHES * (3.3 if joint == "\n" else 2.6)
+    row_inches = LINE_INCHES * (3.3 if joint == "\n" else 2.7)
     height = row_inches * len(rows) + 0.75 * names_inches + 0.75
     with printed_figure((width, height), rows + columns, footer, dpi, png, pdf, title) as figure:
         axes = figure.subplots()
@@ -62,6 +62,7 @@ def draw_heatmap(
         band = 0.36 if joint == "\n" else 0.55
         for row in range(len(rows)):
             axes.axhspan(row + band, row + 1, color="white", alpha=0.7, linewidth=0)
+            axes.axhline(row, color="white", linewidth=2)
         for ((row, column), uar), pair in zip(np.ndenumerate(uars), bounds, strict=True):
             write = partial(axes.text, column + 0.5, ha="center", va="center", in_layout=False)
             write(row + (band + 1) / 2, joint.join(pair), linespacing=1)
@@ -69,8 +70,8 @@ def draw_heatmap(
                 ink = ink_on(mesh.cmap(mesh.norm(uar.value)))
                 write(row + band / 2 + 0.04, short_number(f"{uar.value:.2f}"), color=ink)
         if has_margins:
-            axes.axhline(1, color="white", linewidth=2)
-            axes.axvline(len(columns) - 1, color="white", linewidth=2)
+            axes.axhline(1, color="black", linewidth=0.6)
+            axes.axvline(len(columns) - 1, color="black", linewidth=0.6)
         name_columns(axes, columns, np.arange(len(columns)) + 0.5)
         axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
         axes.set(xlabel="Tested on", ylabel="Trained on", ylim=(len(rows), 0))

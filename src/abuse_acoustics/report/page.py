@@ -99,9 +99,7 @@ def report_html(
         ),
         any_adapts=results.tables["ranking"]["adapts"].any(),
         fewest_speakers=FEWEST_SPEAKERS,
-        heatmaps={
-            model_title(*model): _embedded(heatmaps[model], dpi) for model in [chosen, *heatmaps]
-        },
+        heatmaps={model_title(*model): _embedded(path, dpi) for model, path in heatmaps.items()},
         figures={name: _embedded(path, dpi) for name, path in figures.items()},
     )
 

@@ -43,6 +43,8 @@ def gap_sentences(results: Results) -> Iterator[str]:
             unjudged.append(_title(column))
     if even:
         yield f"No group clearly does worse by {listed(even, 'or')}, which does not rule a gap out."
+    if not unjudged and results.tables["subgroups"]["why"].str.startswith(TOO_SMALL).any():
+        yield f"Some groups are {TOO_SMALL}."
     if unjudged:
         yield f"The groups by {listed(unjudged)} are too small or too few to compare."
 

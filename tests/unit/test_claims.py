@@ -22,6 +22,51 @@ def test_a_good_model_is_called_so(tmp_path):
     assert "may be noise" not in page.text and "too few speakers" not in page.text
 
 
+@pytest.mark.parametrize(
+    ("clips", "model", "baseline", "claim", "limit"),
+    [
+        (corpus(), GOOD, FAIR, "clearly better than guessing", None),
+        (corpus(), GOOD, GOOD, "clearly better than guessing", "does not clearly beat"),
+        (corpus(), right_in(0.52), right_in(0.1), "is not shown to tell", None),
+        (corpus(1), right_in(1), FAIR, "Too few test speakers to say", "few speakers"),
+        (corpus(one_class=True), GOOD, FAIR, "clearly better", "recognising voices"),
+        (corpus([""] * 12), GOOD, FAIR, "clearly better", "Speakers are not all known"),
+    ],
+)
+def test_the_verdict_claims_what_is_shown_and_gives_its_limits(
+    tmp_path, clips, model, baseline, claim, limit
+):
+    verdict = report(tmp_path, clips, {"rf": model}, {"loudness": baseline}).find(id="verdict")
+    assert claim in verdict.p.text
+    *own, tone, _ = [item.text for item in verdict.find_all("li")]
+    assert tone == "It hears tone, not words."
+    assert [limit in text for text in own] == [True] * bool(limit)
+
+
+def test_a_gap_between_groups_is_named_only_where_it_is_clear(tmp_path):
+    clips = [
+        clip._replace(other_columns=(("gender", "fm"[n // 10 % 2]), ("room", "ab"[n // 20 % 2])))
+        for n, clip in enumerate(corpus(24))
+    ]
+    model = {
+        "rf": lambda clip: right_in(0.6 if ("gender", "f") in clip.other_columns else 0.95)(clip)
+    }
+    page = report(tmp_path, clips, model, settings={"report_by": ["gender", "room"]})
+    text = answer(page, "Does it fail")
+    assert "By gender, the UAR for “f” differs from the rest by −0.3" in text
+    assert "No group clearly does worse by room" in text
+    assert "clearly worse on some clips, by gender" in page.find(id="verdict").text
+
+
+def test_terms_are_explained_where_they_first_stand(tmp_path):
+    page = report(tmp_path, corpus(), {"adapted": GOOD, "rf": FAIR}, chosen="rf")
+    texts = page.body.find_all(string=True)
+    for term in ("UAR", "recall", "F1", "ROC", "SHAP", "CLES", "Holm", "Q1", "RF"):
+        assert next(text for text in texts if term in text).parent.name == "dfn", term
+    for term in ("multi-train", "multi-test"):
+        assert page.body.text.partition(term)[2].startswith(" (learning from"), term
+
+
 def test_a_model_under_chance_does_not_beat_baselines_that_are_worse(tmp_path):
     page = report(tmp_path, corpus(), {"rf": right_in(0.45)}, {"loudness": right_in(0.1)})
     assert "lead is +0.3" in answer(page, "Does it beat")
@@ -95,7 +140,9 @@ def test_a_model_picked_on_train_clips_is_not_passed_off_as_the_first(tmp_path):
 @pytest.mark.parametrize("trained", ["A", "AB"])
 def test_a_language_with_test_clips_only_and_another_name_for_the_class(tmp_path, trained):
     clips = corpus(languages=trained) + spoken("T", "test", 6)
-    page = report(tmp_path, clips, {"adapted": GOOD, "rf": FAIR}, class_name="<b>angry")
+    page = report(
+        tmp_path, clips, {"adapted": GOOD, "rf": FAIR}, settings={"class_name": "<b>angry"}
+    )
     assert "on languages whose labels it has not learnt" in answer(page, "Which model")
     assert "Higher in <b>angry clips" in page.text and not page.find("b")
     assert page.text.lower().count("abusive") == 1  # the paper's title

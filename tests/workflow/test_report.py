@@ -1,10 +1,8 @@
-"""The report, as Chromium shows it."""
+"""The report and the page of errors that a whole study writes."""
 
-import json
-import os
 import shutil
-import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -12,73 +10,92 @@ from bs4 import BeautifulSoup
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.tables import read_csv
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.features.matrix import LanguageRows
+from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
 from abuse_acoustics.report.results import Results
 
-from recordings import adima_rows, write_table
+from browsing import chromium, opened, play
+from recordings import COLUMNS, RATE, encode, voice, write_table
 from studies import Study
 
 LANGUAGES = ["NA", "हिन्दी", "Swiss German", "=$x_{1}$ <b>/&'"]
-MEASURE = """<script>onload = () => document.body.dataset.measured = JSON.stringify({
-  findings_end: document.getElementById("findings").getBoundingClientRect().bottom,
-  overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
-  images: [...document.images].map(image => image.naturalWidth),
-  fetched: performance.getEntriesByType("resource").map(entry => entry.name),
-})</script>"""
+# Few of these can a browser play.
+FORMATS = {"wma": "wmav2", "au": "pcm_s16be", "mkv": "flac", "ac3": "ac3", "aiff": "pcm_s16be"}
+SECONDS = 0.7
+
+
+def pitch_of(number):
+    return 100 + 4 * number
 
 
 @pytest.fixture(scope="module")
-def odd(finished, tmp_path_factory):
-    """A study whose every name could be taken for code."""
+def odd(tmp_path_factory):
+    """A study whose every name could be taken for code, and whose labels are beyond any model."""
     root = tmp_path_factory.mktemp("odd") / "it's {a} $HOME é"
     study = Study(
         root / "study",
         corpus="my {corpus} $1/m.csv",
         results='the "results" {x} $y',
         classifiers=["lr"],
+        report_by=["<i>room"],
     )
     study.use_own_checkout(root / "checkout")
-    shutil.copytree(finished.corpus, study.corpus.parent)
-    rows = []
-    for number, language in enumerate(LANGUAGES):
-        for file, _, label, split, _ in adima_rows(finished.corpus)[number % 2 * 13 :][:13]:
-            name = f"=<img src=x> {{{len(rows)}}} '$a'.wav"
-            shutil.copy(finished.corpus / file, study.corpus.parent / name)
-            rows.append([name, language, label, split, f"00{len(rows)}"])
-    write_table(study.corpus, rows)
+    study.corpus.parent.mkdir()
+    rows, long = [], []
+    for number in range(48):
+        signal, span = voice(SECONDS, 48_000, pitch_of(number)), ["", ""]
+        if number % 12 > 9:
+            name, span = "long.m4a", [SECONDS * len(long), SECONDS * (len(long) + 1)]
+            long.append(signal)
+        else:
+            suffix, codec = list(FORMATS.items())[number % 5]
+            name = f"=<img src=x> {{{number}}} '$a'.{suffix}"
+            encode(study.corpus.parent / name, signal, codec, 48_000)
+        label, split = ["No", "Yes"][number % 2], ["train", "test"][number % 12 > 5]
+        described = [LANGUAGES[number // 12], label, split, f"00{number}"]
+        rows.append([name, *described, *span, f"=<b>{number % 3}"])
+    encode(study.corpus.parent / "long.m4a", np.concatenate(long), "aac", 48_000)
+    write_table(study.corpus, rows, [*COLUMNS, "start", "end", "<i>room"])
     study.run()
     return study
 
 
-def chromium(tmp_path, *arguments):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("Chromium is not installed")
-    flags = [
-        *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-        *("--disable-background-networking", "--disable-component-update"),
-        f"--user-data-dir={tmp_path / 'profile'}",
-        *["--no-sandbox"] * (os.geteuid() == 0),
-    ]
-    return subprocess.run(
-        [program, *flags, *arguments], capture_output=True, timeout=120, check=True
-    ).stdout
+def test_each_wrong_clip_plays_from_a_copy_of_the_results(odd, tmp_path):
+    results = shutil.copytree(odd.results, tmp_path / "moved #1")
+    errors = read_csv(results / "tables/errors.csv")
+    assert errors["start"].notna().any() and errors["file"].str[-3:].nunique() > 3
+    with chromium() as browser, opened(browser, results / "report.html") as page:
+        assert page.locator("b, i, img[src=x]").count() == 0
+        assert page.evaluate("Math.min(...[...document.images].map((one) => one.naturalWidth))") > 0
+        page.click("a[href='errors.html']")
+        page.wait_for_selector("#errors > li")
+        rows = page.locator("#errors > li").all()
+        for row, speaker in zip(rows, errors["speaker"], strict=True):
+            seconds, samples = play(page, row)
+            spectrum = np.abs(np.fft.rfft(np.array(samples.split(), float), RATE))
+            smoothed = np.convolve(spectrum**2, np.ones(31), "same")  # over the vibrato
+            near = np.arange(RATE // 2 + 1) - smoothed.argmax()
+            pitch = smoothed.argmax() + np.average(near, weights=spectrum**2 * (abs(near) < 45))
+            assert pitch == pytest.approx(pitch_of(int(speaker)), abs=2)
+            assert seconds == pytest.approx(SECONDS, abs=0.1)
+            assert "towards" in row.locator(".drivers").text_content()
 
 
-def test_the_page_stands_alone_fits_the_screen_and_prints(odd, tmp_path):
-    page = tmp_path / "alone.html"
-    page.write_text((odd.results / "report.html").read_text() + MEASURE)
-    shown = BeautifulSoup(
-        chromium(tmp_path, "--window-size=1280,800", "--dump-dom", page.as_uri()), "html.parser"
-    )
-    measured = json.loads(shown.body["data-measured"])
-    assert measured["findings_end"] < 700 and measured["overflow"] == 0
-    assert len(measured["images"]) == 4 and min(measured["images"]) > 100
-    assert measured["fetched"] == [] and not shown.find("b")
-    assert set(LANGUAGES) <= {cell.text for cell in shown.find_all("td")}
-    chromium(tmp_path, f"--print-to-pdf={tmp_path / 'printed.pdf'}", page.as_uri())
-    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Subtype /Image") >= 4
+def test_the_errors_are_those_of_the_predictions(odd):
+    rows = pd.read_parquet(odd.results / "predictions/egemaps/lr.parquet")
+    wrong = rows.query("condition == 'all' and seed == 0 and label != prediction")
+    expected = wrong.sort_values("score", key=abs, ascending=False)
+    errors = read_csv(odd.results / "tables/errors.csv")
+    assert list(errors["file"]) == list(expected["file"])
+    assert list(errors["score"]) == pytest.approx(list(expected["score"]))
+    groups = read_csv(odd.results / "tables/subgroups.csv").query("column == '<i>room'")
+    assert dict(zip(groups["value"], groups["n"], strict=True)) == {f"=<b>{n}": 8 for n in range(3)}
+
+
+def test_an_unknown_column_stops_the_run_before_extraction(finished, tmp_path):
+    study = Study(tmp_path, corpus=str(finished.corpus), report_by=["gender"])
+    assert "the corpus has no column 'gender'" in study.run(succeeds=False)
+    assert not study.results.exists()
 
 
 def test_the_first_screen_comes_from_the_results(odd):
@@ -88,14 +105,15 @@ def test_the_first_screen_comes_from_the_results(odd):
         f"LR on eGeMAPS is the only model, with a UAR of {best.uar:.2f} ({best.uar_low:.2f} to"
         in page.header.text
     )
-    assert "Identical audio under several names: 52 clips" in page.header.text
     assert not page.find(id="paper")
 
 
 def test_names_stay_text_in_tables(odd):
     clips = read_csv(odd.results / "tables/clips.csv")
     assert set(clips["language"]) == set(LANGUAGES) and "007" in set(clips["speaker"])
-    assert odd.table("clips")["file"].str.startswith("'=").all()
+    assert odd.table("clips")["file"].str.match("'=|long").all()
+    for name in ("clips", "errors"):
+        assert odd.table(name)["<i>room"].str.startswith("'=").all()
     tables = [pd.read_parquet(path) for path in odd.results.glob("features/egemaps/*")]
     assert {table["language"][0] for table in tables} == set(LANGUAGES)
 
@@ -119,22 +137,12 @@ def test_only_adimas_counts_are_compared_with_the_paper():
 
 
 def test_the_comparison_gives_each_difference(finished):
-    files = {"meaningful": "meaningful_features", "important": "important_features"}
-    files |= {name: name for name in ("summary", "intervals", "mwu")}
-    tables = {
-        name: read_csv(finished.results / f"tables/{file}.csv") for name, file in files.items()
-    }
-    languages = [
-        LanguageRows(
-            name,
-            [Clip(row.file, name, row.label == "Yes", row.split) for row in clips.itertuples()],
-            {
-                path.name.split(".")[0]: path
-                for path in finished.results.glob(f".cache/blocks/*/{name}/*")
-            },
-        )
-        for name, clips in finished.table("clips").groupby("language")
+    tables = {path.stem: read_csv(path) for path in finished.results.glob("tables/*.csv")}
+    clips = [
+        Clip(row.file, row.language, row.label == "Yes", row.split)
+        for row in finished.table("clips").itertuples()
     ]
+    languages = Matrices(finished.results.glob(".cache/matrices/egemaps/*/*")).languages(clips)
     one, ranges, _, important, two = comparison_tables(
         Results(tables, ("egemaps", "rf"), [], "abusive"), languages
     )

@@ -24,7 +24,7 @@ from abuse_acoustics.figures.lettering import text_inches
 from abuse_acoustics.figures.style import COLUMN_INCHES, LINE_INCHES, printed_figure
 from abuse_acoustics.splits.conditions import ALL, OTHERS, only, without
 
-_AXIS_INCHES = 0.26  # its title, and the margins
+_AXIS_INCHES = 0.28  # its title, and the margins
 _REST = "All others"
 
 

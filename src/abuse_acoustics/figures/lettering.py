@@ -65,6 +65,6 @@ def _font_for(character: str) -> str | None:
 
 @cache
 def _ems(character: str) -> float:
-    font = get_font(findfont(FontProperties([_font_for(character) or _MAIN_FONT])))
+    font = get_font(findfont(FontProperties(family=[_font_for(character) or _MAIN_FONT])))
     font.set_size(100, 72)
     return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100

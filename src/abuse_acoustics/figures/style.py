@@ -21,6 +21,7 @@ _PRINT_STYLE: dict[Any, Any] = {
     "axes.titlesize": POINTS + 1,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "figure.constrained_layout.w_pad": 0.05,
     "legend.frameon": False,
     "pdf.fonttype": 42,  # journals refuse Type 3
     "text.parse_math": False,  # a $ in a name is a dollar sign

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from abuse_acoustics.audio.suffixes import is_recording
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.corpus.suffixes import is_recording
 
 DELIMITERS = ",;\t|"
 # With these, tables often have no quoting, and a quotation mark is part of what was said.

@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from pathlib import Path
 
-from abuse_acoustics.audio.suffixes import is_recording, without_suffix
 from abuse_acoustics.corpus.clips import Finding
 from abuse_acoustics.corpus.names import USUAL_SPLITS, fold, listed, split_words, whole
 from abuse_acoustics.corpus.rows import Row
+from abuse_acoustics.corpus.suffixes import is_recording, without_suffix
 from abuse_acoustics.corpus.tree import Tree, joined
 
 _SEARCH_DEPTH = 4

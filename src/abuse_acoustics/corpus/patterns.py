@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from abuse_acoustics.audio.suffixes import without_suffix
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import Finding
+from abuse_acoustics.corpus.suffixes import without_suffix
 
 _TOKEN = re.compile(r"(\{[^{}/]*\}|\*\*/|\*|\?)")
 _FIELD = re.compile(r"\{([^:]+)(?::([1-9]\d{0,2}))?\}")

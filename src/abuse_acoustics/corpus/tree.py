@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from abuse_acoustics.audio.suffixes import is_recording
+from abuse_acoustics.corpus.suffixes import is_recording
 
 _RESULTS_MARKER = "run.json"
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from abuse_acoustics.audio.suffixes import is_recording
+from abuse_acoustics.corpus.suffixes import is_recording
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 

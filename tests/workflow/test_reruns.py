@@ -140,7 +140,7 @@ def test_opensmiles_version(study, finished, tmp_path):
     [
         ("audio/samples.py", "signal * 32768", "signal * 16384", CLIPS, fits()),
         ("models/model.py", "random_state=seed", "random_state=seed + 9", 0, fits()),
-        ("analysis/mann_whitney.py", '"holm"', '"bonferroni"', 0, set()),
+        ("analysis/mann_whitney.py", "u / pairs", "1 - u / pairs", 0, set()),
     ],
     ids=["audio", "models", "analysis"],
 )

@@ -50,7 +50,10 @@ def keep_current(
         if is_real_run:
             provenance.lock()
         stale = jobs.stale(wanted())
-        workflow.dag.forcefiles.update(str(jobs.results / name) for name in [*stale, *inherited])
+        for name in [*stale, *inherited]:
+            # Shown as missing, since Snakemake passes over a forced job below another one.
+            workflow.iocache.exists_local[str(jobs.results / name)] = False
+            workflow.iocache.remaining_wait_time = 0  # Or listing the folder would find it.
         build_dag()
         if workflow.executor_plugin:
             rules = [rule for rule in jobs.rules() if "key" not in rule.wildcard_names]

@@ -40,7 +40,9 @@ def subgroup_table(
         for row in _rows(clips, predicted, own, column == SPEAKER, resamples)
     ]
     nothing = dict.fromkeys(METRICS, Interval(np.nan))
-    return pd.DataFrame(rows, columns=["column", *_row("", np.zeros(0, bool), nothing, nothing)])
+    return pd.DataFrame(
+        rows, columns=["column", *_row("", *np.zeros((2, 0), bool), nothing, nothing)]
+    )
 
 
 def gap(own: Interval, rest: Interval, comparisons: int) -> Interval:
@@ -77,7 +79,7 @@ def _rows(
         for metric in (one for one in METRICS if not own[one].why):
             others = _score(metric, everyone, predicted, rest, resamples)
             gaps[metric] = gap(own[metric], others, 1 if len(known) == 2 else judged[metric])
-        yield _row(value, everyone.abusive[cells == value], own, gaps)
+        yield _row(value, everyone.abusive[cells == value], predicted[cells == value], own, gaps)
 
 
 def _score(
@@ -92,11 +94,14 @@ def _score(
     return found.interval
 
 
-def _row(value: str, abusive: np.ndarray, scores: Scores, gaps: Scores) -> dict[str, Any]:
+def _row(
+    value: str, abusive: np.ndarray, predicted: np.ndarray, scores: Scores, gaps: Scores
+) -> dict[str, Any]:
     false = scores["false_positive_rate"]
     # A group of one class, such as an original class, is judged by that class's rate.
     leading = next((one for one in scores.values() if not np.isnan(one.value)), false)
     row: dict[str, Any] = {"value": value, "n": len(abusive), "positives": int(abusive.sum())}
+    row |= {"wrong": int((abusive != predicted).sum())}
     row |= scores["uar"].columns("uar") | scores["recall"].columns("recall")
     row |= Interval(1 - false.value, 1 - false.high, 1 - false.low).columns("negative_recall")
     row |= false.columns("false_positive_rate")

@@ -74,7 +74,7 @@ def plot_precision_recall(axes: Axes, found: Outcomes) -> None:
 def plot_calibration(axes: Axes, found: Outcomes, class_name: str, resamples: int) -> None:
     """Clips of about the same score make a bin. A score that is no probability has no diagonal."""
     values = found.score if found.probability is None else found.probability
-    steps = np.linspace(0, 1, np.clip(len(values) // _CLIPS_A_BIN, 2, _MOST_BINS) + 1)
+    steps = np.linspace(0, 1, np.clip(len(values) // _CLIPS_A_BIN, 4, _MOST_BINS) + 1)
     bins = np.searchsorted(np.quantile(values, steps[1:-1]), values)
     parts, sample = [bins == one for one in np.unique(bins)], sample_of(found.clips)
     # A bin holds too few speakers of each language to take the languages one by one.

@@ -20,7 +20,7 @@ def draw_effect_sizes(
     cles = read_csv(tests).pivot(index="feature", columns="language", values="cles")
     cles = cles.loc[(cles.mean(axis="columns") - 0.5).abs().nlargest(top_features).index]
     names = list(map(grids.feature_name, cles.index))
-    languages = list(map(grids.short_name, cles.columns))
+    languages = list(grids.short_names(list(cles.columns)).values())
     scale = wrapped(f"CLES (over 0.5: higher in {drawable(class_name)} clips)", COLUMN_INCHES - 0.6)
     slant = 0.75 * max(map(text_inches, languages))
     width = max(COLUMN_INCHES, slant + grids.NARROWEST_CELL_INCHES * len(languages))

@@ -1,6 +1,7 @@
 """What the figures share that have rows, columns and a colour scale."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,16 @@ from abuse_acoustics.figures.lettering import drawable, shortened
 from abuse_acoustics.figures.style import COLUMN_INCHES
 
 NARROWEST_CELL_INCHES = 0.2  # for .77*
-_LONGEST_NAME_INCHES = 0.68  # which leaves ten languages room in a column
+AXIS_INCHES = 0.28  # its title, and the margins
+_NAME_INCHES = 0.66, 1.2  # the least and the most; the least leaves ten languages room
 
 
-def short_name(language: str) -> str:
-    return shortened(drawable(language), _LONGEST_NAME_INCHES)
+def short_names(languages: Collection[str]) -> dict[str, str]:
+    """To fit beside a cell for each. Names that would then be alike stay whole."""
+    room = COLUMN_INCHES - AXIS_INCHES - NARROWEST_CELL_INCHES * len(languages)
+    short = {name: shortened(drawable(name), np.clip(room, *_NAME_INCHES)) for name in languages}
+    uses = Counter(short.values())
+    return {name: one if uses[one] == 1 else drawable(name) for name, one in short.items()}
 
 
 def feature_name(feature: str) -> str:

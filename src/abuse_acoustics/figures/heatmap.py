@@ -13,18 +13,18 @@ from abuse_acoustics.evaluation.cells import Cell, CellName
 from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, ROUGH_UNDER, Interval
 from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.figures.grids import (
+    AXIS_INCHES,
     NARROWEST_CELL_INCHES,
     colour_bar,
     ink_on,
     name_columns,
-    short_name,
+    short_names,
     short_number,
 )
 from abuse_acoustics.figures.lettering import text_inches
 from abuse_acoustics.figures.style import COLUMN_INCHES, LINE_INCHES, printed_figure
 from abuse_acoustics.splits.conditions import ALL, OTHERS, only, without
 
-_AXIS_INCHES = 0.28  # its title, and the margins
 _REST = "All others"
 
 
@@ -41,10 +41,11 @@ def draw_heatmap(
     cells = read_evaluation(evaluation).cells
     layout = heatmap_layout(cells)
     grid = layout.map(lambda name: cells[name].uar if name in cells else Interval(math.nan))
-    rows, columns = ([short_name(name) for name in names] for names in grid.axes)
+    short = short_names(list(grid.columns))
+    rows, columns = ([short[name] for name in names] for names in grid.axes)
     uars, has_margins = grid.to_numpy(), layout.iloc[0, -1] == (ALL, ALL)
     names_inches = max(map(text_inches, [*rows, *columns]))
-    beside = names_inches + _AXIS_INCHES
+    beside = names_inches + AXIS_INCHES
     width = max(COLUMN_INCHES, beside + NARROWEST_CELL_INCHES * len(columns))
     bounds = [_bounds(uar) for uar in uars.ravel()]
     widest = max(text_inches("–".join(pair)) for pair in bounds)
@@ -52,7 +53,7 @@ def draw_heatmap(
     below = "Below each UAR: its 95% interval."
     footer = " ".join([below, *_notes(list(uars.ravel()), cells, has_margins), notice]).strip()
     row_inches = LINE_INCHES * (3.3 if joint == "\n" else 2.7)
-    height = row_inches * len(rows) + 0.75 * names_inches + 0.75
+    height = row_inches * max(len(rows), 2) + 0.75 * names_inches + 0.75
     with printed_figure((width, height), rows + columns, footer, dpi, png, pdf, title) as figure:
         axes = figure.subplots()
         values = grid.map(lambda uar: uar.value).to_numpy()

@@ -71,8 +71,8 @@ def subgroup_tables(results: Results) -> Iterator[Table]:
     for column, rows in _by_column(results).items():
         caption = f"Scores by {_title(column)}"
         if len(rows) > _MOST_GROUPS:
-            caption += f" (the {_MOST_GROUPS} of {len(rows):,} with most clips)"
-            rows = sorted(rows, key=lambda row: -row["n"])[:_MOST_GROUPS]
+            caption += f" (the {_MOST_GROUPS} of {len(rows):,} with most errors)"
+            rows = sorted(rows, key=lambda row: -row["wrong"])[:_MOST_GROUPS]
         shown = {one: title for one, title in rates.items() if _any_has(rows, one)}
         cells = [
             [row["value"] + _remark(row), f"{row['n']:,}"]

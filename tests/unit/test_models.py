@@ -77,10 +77,10 @@ def test_scaling_gives_stock_values_also_for_constant_features(precision):
     assert Scaler.fit(rows).transform(rows + 1) == pytest.approx(stock, rel=1e-6, abs=1e-6)
 
 
-def test_the_kernel_matrix_is_bounded_and_only_for_the_rbf_kernel():
+def test_the_kernel_matrix_is_bounded_and_only_for_the_usual_kernels():
     assert precomputes_kernel("rbf", 8_128, 6_373)
     assert not precomputes_kernel("rbf", 81_280, 6_373)
-    assert not precomputes_kernel("linear", 100, 6_373)
+    assert not precomputes_kernel("poly", 100, 6_373)
 
 
 @pytest.mark.parametrize(

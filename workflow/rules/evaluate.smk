@@ -68,6 +68,7 @@ rule rank_models:
     output:
         summary=report(TABLES / "summary.csv", caption="../report/summary.rst", category="Scores"),
         latex=TABLES / "summary.tex",
+        latex_intervals=TABLES / "summary_intervals.tex",
         ranking=report(TABLES / "ranking.csv", caption="../report/ranking.rst", category="Scores"),
         differences=TABLES / "differences.csv",
     log:
@@ -127,7 +128,12 @@ rule compare_with_baselines:
 rule write_audit:
     input:
         evaluations=lambda _: evaluations(audited("", *REFITTED)),
-        fits=lambda _: [path for model in audited("", *PERTURBED) for path in fits(*model, [ALL])],
+        fits=lambda _: [
+            path
+            for split in study.of_condition(ALL)
+            for model in audited("", *PERTURBED)
+            for path in fits(*model, [split])
+        ],
     output:
         table=report(TABLES / "audit.csv", caption="../report/audit.rst", category="Scores"),
     log:
@@ -138,6 +144,7 @@ rule write_audit:
     params:
         function="evaluation.audit:write_audit",
         clips=study.clips,
+        splits=keyed(list(study.of_condition(ALL).values())),
         resamples=settings.bootstrap_draws,
     run:
         call(input, output, params, log)

@@ -1,14 +1,115 @@
-# The grid: one fit per feature set, classifier, split and seed. And the chosen model.
+# The grid: one fit per feature set, classifier, split and seed, after its search if it has one.
+# And the chosen model.
+
+from abuse_acoustics.models.selection import ModelName
+from abuse_acoustics.runtime.keys import code_key, digest
 
 cost_of_fit = lambda w: fit_cost(study, w.feature_set, w.classifier, w.split)
 is_chosen = lambda w: (w.feature_set, w.classifier) == settings.chosen_model
 priority_of_fit = lambda w: CHOSEN if is_chosen(w) else math.log1p(cost_of_fit(w).seconds)
+test_matrices = lambda w: matrices(w.feature_set, study.parts_of(w.split, "test", "validation"))
+searched_matrices = lambda w: matrices(w.feature_set, study.parts_of(w.split, "train"))
+has_search = lambda classifier: bool(study.classifiers[classifier].value.search)
+SEARCHED = [
+    (model, split, seed)
+    for model in settings.models
+    if has_search(model.classifier)
+    for split in study.splits
+    for seed in settings.seeds
+]
+
+
+def cost_of_search(w):
+    """Each candidate is fitted on five folds, or on one per language."""
+    cost, candidates = cost_of_fit(w), study.classifiers[w.classifier].value.candidates
+    fits = len(candidates) * (len(study.languages) if study.serves_new_language(w.split) else 5)
+    return cost._replace(seconds=cost.seconds * fits, memory_mb=cost.memory_mb * 3 // 2)
+
+
+def picks(feature_set, classifier, split, seed):
+    """The search that a fit goes on from, if any. It runs on the audio that the fit learns from."""
+    if not has_search(classifier):
+        return []
+    name, _, variant = feature_set.partition("@")
+    names = dict(feature_set=name if variant in PERTURBED else feature_set, classifier=classifier)
+    seed = 0 if shares_seeds(classifier) else seed
+    output = rules.search_parameters.output.pick
+    return [jobs.path(output, **names, split=study.fitted_as[split], seed=seed)]
+
+
+def chosen_picks(*splits):
+    return [
+        path
+        for model in settings.candidates
+        for split in splits
+        for path in picks(*model, split, settings.seeds[0])
+    ]
+
+
+def memo(w, module, inputs, *others):
+    """A folder for a job's result at each searched value. Its name covers all else that counts."""
+    if not has_search(w.classifier):
+        return None
+    classifier = keyed_classifier(study.classifiers[w.classifier].value.at({}))
+    keys = [code_key(f"abuse_acoustics.{module}"), *map(os.path.basename, inputs)]
+    return Keyed(CACHE / "tried" / digest([keys, classifier, w.seed, others]))
+
+
+rule search_parameters:
+    input:
+        features=searched_matrices,
+    output:
+        pick=CACHE / "picks/{feature_set}/{classifier}/{split}/{seed}.{key}.pickle",
+    log:
+        LOGS / "search_parameters/{feature_set}/{classifier}/{split}/{seed}.{key}.log",
+    priority: lambda w: CHOSEN if is_chosen(w) else math.log1p(cost_of_search(w).seconds)
+    group:
+        lambda w: "short_searches" if cost_of_search(w).seconds < 60 else None
+    resources:
+        **requests(cost_of_search),
+    params:
+        function="models.search:search_parameters",
+        clips=lambda w: study.train_clips(w.split),
+        serves_new_language=lambda w: study.serves_new_language(w.split),
+        model=lambda w: ModelName(w.feature_set, w.classifier),
+        classifier=lambda w: study.classifiers[w.classifier],
+        seed=lambda w: int(w.seed),
+        memo=lambda w: memo(
+            w,
+            "models.search",
+            searched_matrices(w),
+            study.train_clips(w.split),
+            study.serves_new_language(w.split),
+        ),
+    run:
+        call(input, output, params, log)
+
+
+rule tabulate_picks:
+    input:
+        picks=lambda _: [path for model, *fit in SEARCHED for path in picks(*model, *fit)],
+    output:
+        table=TABLES / "search.csv",
+    log:
+        LOGS / "tabulate_picks.log",
+    priority: SUMMARY
+    resources:
+        **SMALL,
+    params:
+        function="evaluation.searches:tabulate_picks",
+        fits=keyed([(*study.splits[split].described, seed) for _, split, seed in SEARCHED]),
+    run:
+        call(input, output, params, log)
+
+
+search_table = rules.tabulate_picks.output if SEARCHED else []
 
 
 rule fit:
     input:
         train=train_matrices,
-        test=lambda w: matrices(w.feature_set, study.parts_of(w.split, "test", "validation")),
+        test=test_matrices,
+        picks=lambda w: picks(w.feature_set, w.classifier, w.split, w.seed),
     output:
         predictions=CACHE / "fits/{feature_set}/{classifier}/{split}/{seed}.{key}.npz",
     log:
@@ -23,6 +124,12 @@ rule fit:
         split=lambda w: study.split_for(w.classifier, w.split),
         classifier=lambda w: study.classifiers[w.classifier],
         seed=lambda w: int(w.seed),
+        memo=lambda w: memo(
+            w,
+            "models.fitting",
+            train_matrices(w) + test_matrices(w),
+            study.split_for(w.classifier, w.split),
+        ),
     run:
         call(input, output, params, log)
 
@@ -51,6 +158,7 @@ rule fit_chosen:
     input:
         features=chosen_matrices,
         selection=selection(),
+        picks=lambda _: chosen_picks(ALL),
     output:
         model=CACHE / "chosen/{key}.pickle",
     log:

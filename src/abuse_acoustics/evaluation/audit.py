@@ -8,15 +8,16 @@ import pandas as pd
 
 from abuse_acoustics.audio.variants import PERTURBED, REFITTED
 from abuse_acoustics.common.tables import write_csv
-from abuse_acoustics.corpus.clips import TEST, Clip
+from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.evaluation.cells import Evaluation
 from abuse_acoustics.evaluation.columns import Columns
 from abuse_acoustics.evaluation.estimates import Estimate, Interval, estimate_share
 from abuse_acoustics.evaluation.leakage import left_out_ids
 from abuse_acoustics.evaluation.metrics import CHANCE
 from abuse_acoustics.evaluation.sample import sample_of
-from abuse_acoustics.evaluation.scores import read_evaluation, read_fits
+from abuse_acoustics.evaluation.scores import outputs_by_split, read_evaluation
 from abuse_acoustics.splits.conditions import ALL
+from abuse_acoustics.splits.split import Split
 
 FLAGGED, PASSED, INCONCLUSIVE = "flagged", "passed", "inconclusive"
 # A check is about whether the alteration accounts for this share of the margin over chance,
@@ -39,13 +40,21 @@ _COLUMNS = [
 
 
 def write_audit(
-    evaluations: list[Path], fits: list[Path], clips: list[Clip], resamples: int, table: Path
+    evaluations: list[Path],
+    fits: list[Path],
+    clips: list[Clip],
+    splits: list[Split],
+    resamples: int,
+    table: Path,
 ) -> None:
-    """Both lists start with the audio as it is. The fits are the `all` model's, then by seed."""
-    test, left_out = [clip for clip in clips if clip.split == TEST], left_out_ids(clips)
+    """Variants start with the audio as it is. Fits go by split of `all`, variant and seed."""
+    by_id, left_out = {clip.id: clip for clip in clips}, left_out_ids(clips)
+    test = [by_id[clip] for split in splits for clip in split.test]
+    outputs = outputs_by_split(fits, len(splits), len(fits) // len(splits))
+    predicted = np.concatenate([found.predicted for found in outputs])
     scored = np.array([clip.id not in left_out for clip in test])
     sample = sample_of(test).where(scored)
-    before, *perturbed = np.hsplit(read_fits(fits).predicted[scored], 1 + len(PERTURBED))
+    before, *perturbed = np.hsplit(predicted[scored], 1 + len(PERTURBED))
     flips = {
         variant: estimate_share(sample, after != before, resamples).interval
         for variant, after in zip(PERTURBED, perturbed, strict=True)

@@ -20,7 +20,7 @@ from abuse_acoustics.evaluation.pooling import Outputs, by_condition, evaluated
 from abuse_acoustics.evaluation.summary import Evaluations, Recipes, read_evaluations
 from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.models.classifier import Classifier
-from abuse_acoustics.models.fitting import ByLanguage, inputs_of
+from abuse_acoustics.models.fitting import ByLanguage, predict_test
 from abuse_acoustics.models.model import fit_model
 from abuse_acoustics.splits.split import Split
 
@@ -90,7 +90,7 @@ def _predict(name: str, classifier: Classifier, split: Split, parts: list[ByLang
     train, reference, test = ({key: rows[:, columns] for key, rows in one.items()} for one in parts)
     scaling = "language" if name.startswith(_ADAPTED) else "train"
     model = fit_model(classifier._replace(standardize=scaling), 0, train, np.array(split.labels))
-    score, predicted = model.predict(inputs_of(model, test, train | reference))
+    score, predicted = predict_test(model, split, test, train, reference)
     return Outputs(score[:, None], predicted[:, None])
 
 

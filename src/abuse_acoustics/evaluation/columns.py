@@ -3,7 +3,7 @@
 import numpy as np
 
 from abuse_acoustics.evaluation.cells import Mean
-from abuse_acoustics.evaluation.estimates import Interval
+from abuse_acoustics.evaluation.estimates import Estimate, Interval
 
 Pair = tuple[str, str]  # feature set and classifier
 Columns = dict[str, object]
@@ -23,9 +23,14 @@ def unheard_uar(mean: Mean) -> Interval | None:
     return mean.uar_unheard.interval if mean.uar_unheard else None
 
 
-def uar_differences(first: Mean, second: Mean) -> tuple[Interval, Interval | None]:
-    """On all test speakers, and on the unheard ones."""
-    overall = first.uar.minus(second.uar).interval
+def paired(first: Mean, second: Mean) -> tuple[Estimate, Estimate | None]:
+    """The difference in UAR on all test speakers, and on the unheard ones."""
+    overall = first.uar.minus(second.uar)
     if first.uar_unheard and second.uar_unheard:
-        return overall, first.uar_unheard.minus(second.uar_unheard).interval
+        return overall, first.uar_unheard.minus(second.uar_unheard)
     return overall, None
+
+
+def uar_differences(first: Mean, second: Mean) -> tuple[Interval, Interval | None]:
+    overall, unheard = paired(first, second)
+    return overall.interval, unheard.interval if unheard else None

@@ -25,7 +25,7 @@ def score_model(
     resamples: int,
     evaluation: Path,
 ) -> None:
-    outputs = _by_split(fits, len(splits), len(seeds))
+    outputs = outputs_by_split(fits, len(splits), len(seeds))
     found = evaluated(by_condition(splits, outputs, clips, seeds), clips, resamples)
     found = found._replace(validation_uar=validation_uar(splits, outputs, clips))
     evaluation.write_bytes(pickle.dumps(found))
@@ -34,11 +34,17 @@ def score_model(
 def write_predictions(
     fits: list[Path], clips: list[Clip], splits: list[Split], seeds: list[int], table: Path
 ) -> None:
-    outputs, left_out, tables = _by_split(fits, len(splits), len(seeds)), left_out_ids(clips), []
+    outputs, left_out, tables = (
+        outputs_by_split(fits, len(splits), len(seeds)),
+        left_out_ids(clips),
+        [],
+    )
     for condition, found in by_condition(splits, outputs, clips, seeds).items():
         described = pd.DataFrame(describing_columns(found.test, carried=False))
         described["language"] = [clip.language for clip in found.test]
         described["label"] = [LABELS[clip.abusive] for clip in found.test]
+        if not found.test[0].split:
+            described["fold"] = [clip.fold for clip in found.test]
         rows = pd.concat([described] * len(seeds), ignore_index=True)
         rows.insert(0, "condition", condition)
         rows.insert(1, "seed", np.repeat(seeds, len(described)))
@@ -58,7 +64,7 @@ def read_evaluation(path: Path) -> Evaluation:
     return pickle.loads(path.read_bytes())
 
 
-def _by_split(fits: list[Path], splits: int, seeds: int) -> list[Outputs]:
+def outputs_by_split(fits: list[Path], splits: int, seeds: int) -> list[Outputs]:
     """`fits` go by split, then seed. Where a split has one fit, that stands for every seed."""
     each = len(fits) // splits
     return [

@@ -7,21 +7,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from abuse_acoustics.common.tables import write_csv, write_latex
+from abuse_acoustics.common.tables import write_csv
 from abuse_acoustics.evaluation.cells import CROSS_LANGUAGE, Evaluation
 from abuse_acoustics.evaluation.columns import (
     Columns,
     Pair,
     named,
-    uar_differences,
+    paired,
     unheard_columns,
     unheard_uar,
 )
-from abuse_acoustics.evaluation.estimates import Interval
+from abuse_acoustics.evaluation.estimates import Estimate, Interval
+from abuse_acoustics.evaluation.holm import holm
+from abuse_acoustics.evaluation.latex import write_table_one, write_table_with_intervals
 from abuse_acoustics.evaluation.scores import read_evaluation
-from abuse_acoustics.features.names import set_title
+from abuse_acoustics.evaluation.significance import paired_p
 from abuse_acoustics.models.recipe import Recipe
-from abuse_acoustics.models.titles import OUR_CLASSIFIER, classifier_title
 
 Evaluations = Mapping[Pair, Evaluation]
 Recipes = Mapping[Pair, Recipe]
@@ -51,13 +52,15 @@ def rank_models(
     notice: str,
     summary: Path,
     latex: Path,
+    latex_intervals: Path,
     ranking: Path,
     differences: Path,
 ) -> None:
     models = read_evaluations(evaluations, recipes)
     table = summary_table(models, recipes)
     write_csv(table, summary)
-    _write_table_one(table, notice, latex)
+    write_table_one(table, notice, latex)
+    write_table_with_intervals(table, notice, latex_intervals)
     headlines = {model: found.means[found.headline].uar.value for model, found in models.items()}
     ranked = {model: models[model] for model in rank(headlines, _widths(recipes), margin)}
     write_csv(ranking_table(ranked, recipes), ranking)
@@ -134,47 +137,31 @@ def ranking_table(ranked: Evaluations, recipes: Recipes) -> pd.DataFrame:
 
 
 def difference_table(ranked: Evaluations) -> pd.DataFrame:
-    def row(
-        model: Pair, other: Pair, condition: str, overall: Interval, unheard: Interval | None
-    ) -> Columns:
-        return (
-            named(model)
-            | named(other, "other_")
-            | {"condition": condition}
-            | overall.columns("lead")
-            | {"clear": overall.excludes_zero, "why": overall.why}
-            | unheard_columns("lead", unheard)
-        )
-
+    """The p-values are corrected over all pairs of models within each condition."""
     rows = [
-        row(model, other, condition, *uar_differences(mean, ranked[other].means[condition]))
+        _difference(model, other, condition, *paired(mean, ranked[other].means[condition]))
         for model, other in combinations(ranked, 2)
         for condition, mean in ranked[model].means.items()
     ]
     # With one model there are no rows to name the columns.
-    return pd.DataFrame(rows, columns=list(row(("", ""), ("", ""), "", Interval(0.0), None)))
+    table = pd.DataFrame(rows, columns=list(_difference(("", ""), ("", ""), "", None, None)))
+    for name in ("p_speakers", "p_unheard"):
+        corrected = table.groupby("condition")[name].transform(lambda p: holm(p.to_numpy(float)))
+        table.insert(table.columns.get_loc(name) + 1, f"{name}_holm", corrected)
+    return table
 
 
-def _write_table_one(summary: pd.DataFrame, notice: str, path: Path) -> None:
-    """The paper's layout, and so without our own recipe unless that is all there is."""
-    if (summary["classifier"] != OUR_CLASSIFIER).any():
-        summary = summary[summary["classifier"] != OUR_CLASSIFIER]
-    rows = [
-        [classifier_title(classifier), condition]
-        + [_cell(value) for value in of_row[["uar", "f1"]].to_numpy().ravel()]
-        for (classifier, condition), of_row in summary.groupby(
-            ["classifier", "condition"], sort=False
-        )
-    ]
-    sets = summary["feature_set"].unique()
-    write_latex(
-        path,
-        f"Mean UAR and F1 by feature set, classifier and condition. {notice}".strip(),
-        [("", 2), *((set_title(name), 2) for name in sets)],
-        ["Classifier", "Condition", *["UAR", "F1"] * len(sets)],
-        rows,
+def _difference(
+    model: Pair, other: Pair, condition: str, overall: Estimate | None, unheard: Estimate | None
+) -> Columns:
+    lead = overall.interval if overall else Interval(math.nan)
+    return (
+        named(model)
+        | named(other, "other_")
+        | {"condition": condition}
+        | lead.columns("lead")
+        | {"clear": lead.excludes_zero, "why": lead.why}
+        | unheard_columns("lead", unheard.interval if unheard else None)
+        | {"p_speakers": paired_p(overall) if overall else math.nan}
+        | {"p_unheard": paired_p(unheard) if unheard else math.nan}
     )
-
-
-def _cell(value: float) -> str:
-    return "–" if math.isnan(value) else f"{value:.2f}"

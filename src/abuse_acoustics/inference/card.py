@@ -15,7 +15,7 @@ from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.inference.card_scores import METRICS, CardScores, against_chance
 from abuse_acoustics.inference.exported import ExportedModel
 from abuse_acoustics.inference.folder import CARD
-from abuse_acoustics.splits.grouping import holds_out_speakers
+from abuse_acoustics.splits.links import holds_out_speakers
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&$~#]")
 
@@ -29,6 +29,8 @@ class Origin(NamedTuple):
     seed: int
     false_positive_rate: float | None
     class_name: str = "abusive"  # an adjective for the positive class
+    folds: int = 0  # that its scores were cross-validated in
+    searched: dict[str, list[Any]] | None = None  # the values that its parameters were picked from
 
 
 def write_card(

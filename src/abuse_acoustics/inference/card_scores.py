@@ -43,6 +43,18 @@ def evaluate_export(
     called = np.concatenate(
         [exported.predict(rows, references.get(name)).abusive for name, rows in test_rows.items()]
     )
+    _, own = exported.model.predict(exported.model.stacked_inputs(test_rows, references))
+    return score_labels(called, own, train_clips, test_clips, resamples)
+
+
+def score_labels(
+    called: np.ndarray,
+    own: np.ndarray,
+    train_clips: list[Clip],
+    test_clips: list[Clip],
+    resamples: int,
+) -> CardScores:
+    """The test clips' labels at the exported threshold, and at the estimator's own."""
 
     def rows_of(part: np.ndarray) -> list[Row]:
         clips = list(compress(test_clips, part))
@@ -53,7 +65,6 @@ def evaluate_export(
     unheard = rows_of(~heard) if (heard & is_scored).any() else []
     own_uar = None
     if rows[-1]["uar"] is not None:
-        _, own = exported.model.predict(exported.model.stacked_inputs(test_rows, references))
         abusive = np.array([clip.abusive for clip in test_clips])
         own_uar = float(count(abusive[is_scored], own[is_scored]).uar)
     return CardScores(rows, unheard, int((~is_scored).sum()), own_uar)

@@ -11,7 +11,8 @@ from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.inference import storage
 from abuse_acoustics.inference.calibration import decision_rule
 from abuse_acoustics.inference.card import Origin, write_card
-from abuse_acoustics.inference.card_scores import evaluate_export
+from abuse_acoustics.inference.card_scores import CardScores, evaluate_export
+from abuse_acoustics.inference.cross_validated import pooled_scores
 from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
 from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.chosen import read_chosen
@@ -22,6 +23,7 @@ from abuse_acoustics.models.titles import model_title
 def export_model(
     model: Path,
     features: list[Path],
+    folds: list[Path],
     clips: list[Clip],
     corpus: CorpusRecord,
     false_positive_rate: float | None,
@@ -32,7 +34,10 @@ def export_model(
     weights: Path,
     card: Path,
 ) -> None:
-    """The three outputs lie in one folder, under the names that `inference.folder` gives."""
+    """The three outputs lie in one folder, under the names that `inference.folder` gives.
+
+    With `folds`, the model has learnt from every clip, and their labels give its scores.
+    """
     chosen, by_id = read_chosen(model), {clip.id: clip for clip in clips}
     matrices, extractor = Matrices(features, chosen.name.feature_set), chosen.recipe.extractor
     sides = chosen.split.train, chosen.split.test
@@ -44,8 +49,12 @@ def export_model(
         audio = AudioSettings(dict(extractor.settings), extractor.sample_rate, *lengths)
     title = model_title(*chosen.name)
     origin = Origin(title, notice, corpus._asdict(), chosen.seed, false_positive_rate, class_name)
+    origin = origin._replace(folds=len(folds), searched=chosen.recipe.classifier.search)
     exported = calibrated(chosen.model, train_rows, train, matrices.names, audio, origin)
-    write_folder(exported, origin, train_rows, train, test_rows, test, resamples, card.parent)
+    if folds:
+        _write(exported, origin, train, train, pooled_scores(folds, train, resamples), card.parent)
+    else:
+        write_folder(exported, origin, train_rows, train, test_rows, test, resamples, card.parent)
 
 
 def window_lengths(train_clips: list[Clip], test_clips: list[Clip]) -> tuple[float, float]:
@@ -85,6 +94,17 @@ def write_folder(
     `references` are each tested language's unlabelled rows, for a model that adapts to them.
     """
     scores = evaluate_export(exported, references, train_clips, test_rows, test_clips, resamples)
+    _write(exported, origin, train_clips, test_clips, scores, folder)
+
+
+def _write(
+    exported: ExportedModel,
+    origin: Origin,
+    train_clips: list[Clip],
+    test_clips: list[Clip],
+    scores: CardScores,
+    folder: Path,
+) -> None:
     about = origin._asdict() | {"test_scores": scores.rows, "unheard_scores": scores.unheard}
     digest = storage.save(exported, about, folder)
     write_card(exported, origin, train_clips, test_clips, scores, digest, folder)

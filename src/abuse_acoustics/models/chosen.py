@@ -9,6 +9,7 @@ import numpy as np
 from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.models.importing import allow_own_modules
 from abuse_acoustics.models.model import Model, fit_model
+from abuse_acoustics.models.picks import tuned
 from abuse_acoustics.models.recipe import Recipe
 from abuse_acoustics.models.selection import ModelName, selected
 from abuse_acoustics.splits.split import Split
@@ -26,6 +27,7 @@ class ChosenModel(NamedTuple):
 def fit_chosen(
     features: list[Path],
     selection: list[Path],
+    picks: list[Path],
     split: Split,
     candidates: dict[ModelName, Recipe],
     seed: int,
@@ -33,7 +35,7 @@ def fit_chosen(
 ) -> None:
     name = selected(selection) or next(iter(candidates))
     recipe, rows = candidates[name], Matrices(features, name.feature_set).by_language(split.train)
-    fitted = fit_model(recipe.classifier, seed, rows, np.array(split.labels))
+    fitted = fit_model(tuned(recipe.classifier, picks, name), seed, rows, np.array(split.labels))
     centre = fitted.stacked_inputs(rows, rows).mean(axis=0)
     model.write_bytes(pickle.dumps(ChosenModel(name, recipe, split, seed, fitted, centre)))
 

@@ -1,6 +1,6 @@
 """A fitted classifier together with its scaling."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,15 +53,29 @@ class Model(Preprocessing):
 
 
 def fit_model(
-    classifier: Classifier, seed: int, rows: Mapping[str, np.ndarray], abusive: np.ndarray
+    classifier: Classifier,
+    seed: int,
+    rows: Mapping[str, np.ndarray],
+    abusive: np.ndarray,
+    references: Mapping[str, np.ndarray] | None = None,
+    copies: Sequence[int] = (),
 ) -> Model:
-    """Fit on each language's rows; `abusive` labels them all, in order."""
-    scaler = None
-    if classifier.standardize == "train":
-        scaler = Scaler.fit(np.concatenate(list(rows.values())))
-    inputs = Preprocessing(classifier, scaler).stacked_inputs(rows, references=rows)
+    """Fit on each language's rows; `abusive` labels them all, in order, and `copies` weighs them.
+
+    A language that is not in `references` is its own. Scaling counts each row once.
+    """
+    scaling = fit_preprocessing(classifier, rows)
+    inputs = scaling.stacked_inputs(rows, {**rows, **(references or {})})
     stock, labels = new_estimator(classifier, seed), abusive.astype(np.int64)
-    return Model(classifier, scaler, classifier.implementation.fit(stock, inputs, labels))
+    if copies:
+        inputs, labels = inputs.repeat(copies, axis=0), labels.repeat(copies)
+    return Model(classifier, scaling.scaler, classifier.implementation.fit(stock, inputs, labels))
+
+
+def fit_preprocessing(classifier: Classifier, rows: Mapping[str, np.ndarray]) -> Preprocessing:
+    if classifier.standardize != "train":
+        return Preprocessing(classifier, None)
+    return Preprocessing(classifier, Scaler.fit(np.concatenate(list(rows.values()))))
 
 
 def new_estimator(classifier: Classifier, seed: int) -> Any:

@@ -42,6 +42,9 @@ def write_clip_table(
             unvoiced.update(clip.id for clip in compress(language.clips, ~is_voiced))
     frame = clip_columns(clips)
     frame.insert(1, "status", [_status(clip, clip.id in unvoiced) for clip in clips])
+    if not clips[0].split:
+        folds = pd.array([clip.fold or None for clip in clips], "Int64")
+        frame.insert(frame.columns.get_loc("split") + 1, "fold", folds)
     left_out = left_out_ids(clips)
     frame["note"] = [
         clip.audio.fault or "; ".join([*clip.warnings, *[LEFT_OUT_NOTE] * (clip.id in left_out)])
@@ -51,9 +54,8 @@ def write_clip_table(
     frame["sample_rate"] = [clip.audio.rate for clip in clips]
     frame["format"] = [clip.audio.format for clip in clips]
     frame["audio_digest"] = [clip.audio.digest for clip in clips]
-    carried = {
-        name: cells for name, cells in describing_columns(clips).items() if name not in frame
-    }
+    described = describing_columns(clips, taken=frame.columns)
+    carried = {name: cells for name, cells in described.items() if name not in frame}
     write_csv(pd.concat([frame, pd.DataFrame(carried)], axis="columns"), table)
 
 

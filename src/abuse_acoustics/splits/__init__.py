@@ -1,13 +1,14 @@
-"""The splitters. Every model of the grid is fitted and scored on each split that they yield."""
+"""The splitters. Every model of the grid is fitted on each of their splits that predicts clips."""
 
 from collections.abc import Sequence
 
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.splits import cross_language, validation_folds
+from abuse_acoustics.splits import cross_language, folds, validation_folds
 from abuse_acoustics.splits.split import Protocol, Split
 
 SPLITTERS = [
     cross_language.splits,
+    folds.splits,
     validation_folds.splits,
 ]
 

@@ -1,11 +1,32 @@
 """The names of the paper's conditions and test sets, and which of them Table 1 averages."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 ALL, OTHERS = "all", "others"
 MULTI_TRAIN, MULTI_TEST = "multi-train", "multi-test"
 
 CellName = tuple[str, str]  # condition and test set
+
+
+class Condition(NamedTuple):
+    name: str
+    learnt: set[str]  # languages
+    tested: set[str]
+    pools: dict[str, tuple[str, ...]]  # test sets of several languages
+
+
+def conditions(languages: set[str], trained: set[str]) -> Iterator[Condition]:
+    """The paper's 2L + 1: each language alone, all but each language, and all.
+
+    A language with test rows only is scored by every model, and has no condition of its own.
+    """
+    for language in sorted(trained):
+        others = tuple(sorted(languages - {language}))
+        yield Condition(only(language), {language}, languages, {OTHERS: others} if others else {})
+        if rest := trained - {language}:
+            yield Condition(without(language), rest, languages - rest, {})
+    yield Condition(ALL, trained, languages, {ALL: tuple(sorted(languages))})
 
 
 def only(language: str) -> str:

@@ -1,33 +1,34 @@
 """Stratified folds that keep whole speakers, recordings and identical audio together."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
 
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.corpus.splits import groups_of
+from abuse_acoustics.splits.links import held_out_groups
 
 _FOLDS = 5
 
 
+def stratified_folds(strata: Sequence, groups: Sequence[int], count: int) -> list[np.ndarray]:
+    """A mask of the held-out rows per fold."""
+    with warnings.catch_warnings():
+        # Scores are pooled, so not every fold needs every class.
+        warnings.filterwarnings("ignore", "The least populated class")
+        parts = list(StratifiedGroupKFold(count).split(strata, strata, groups))
+    return [np.isin(np.arange(len(groups)), held) for _, held in parts if len(held)]
+
+
+def speaker_folds(clips: Sequence[Clip]) -> list[np.ndarray]:
+    """Five folds of training clips, or as many as their groups and the smaller class allow."""
+    abusive, groups = [clip.abusive for clip in clips], held_out_groups(clips)
+    count = min(_FOLDS, max(groups) + 1, abusive.count(True), abusive.count(False))
+    return stratified_folds(abusive, groups, count) if count > 1 else []
+
+
 def held_out_folds(clips: Sequence[Clip]) -> list[np.ndarray]:
-    """A mask per fold; none where some fold would leave a class with nothing to learn from."""
-    abusive, groups = np.array([clip.abusive for clip in clips]), held_out_groups(clips)
-    count = min(_FOLDS, groups.max() + 1, abusive.sum(), (~abusive).sum())
-    if count < 2:
-        return []
-    parts = StratifiedGroupKFold(count).split(abusive, abusive, groups)
-    masks = [np.isin(np.arange(len(groups)), held) for _, held in parts if len(held)]
+    """Those folds; none where one would leave a class with nothing to learn from."""
+    abusive, masks = np.array([clip.abusive for clip in clips]), speaker_folds(clips)
     return masks if all(len(set(abusive[~held])) == 2 for held in masks) else []
-
-
-def held_out_groups(clips: Sequence[Clip]) -> np.ndarray:
-    if not holds_out_speakers(clips):
-        clips = [clip._replace(speaker="") for clip in clips]
-    return np.unique(groups_of(clips), return_inverse=True)[1]
-
-
-def holds_out_speakers(clips: Sequence[Clip]) -> bool:
-    """Otherwise recordings are held out, and the fits have learnt from the same voices."""
-    return len({clip.speaker for clip in clips} - {""}) > 1

@@ -15,6 +15,7 @@ class Protocol(NamedTuple):
     """What the settings ask of the splitters."""
 
     validates: bool = False  # whether models are to be compared on train rows
+    cross_validates: bool = False  # whether the clips have folds in place of a fixed split
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Split:
     reference: Ids  # unlabelled clips to standardise on, for tested languages that `train` lacks
     validation: Ids  # train rows that this fit does not learn from, for `chosen: best`
     pools: Mapping[str, tuple[str, ...]]  # test sets of several languages; each is also one alone
+    copies: tuple[int, ...] = ()  # how often each of `train` counts, where not once
+    fold: int | None = None  # the one that `train` leaves out
+    # With folds, a test clip is standardised on the reference clips of the other folds.
+    test_folds: tuple[int, ...] = ()
+    reference_folds: tuple[int, ...] = ()
 
     @classmethod
     def of(
@@ -52,6 +58,16 @@ class Split:
         return cls(
             name, condition or name, learnt, labels, tested, unlabelled, validated, pools or {}
         )
+
+    @property
+    def described(self) -> tuple[str, int | None]:
+        """How tables name it."""
+        return self.condition, self.fold
+
+    @property
+    def explained(self) -> Ids:
+        """A model that learns from every clip is explained on those."""
+        return self.test or self.train
 
     @cached_property
     def key(self) -> str:

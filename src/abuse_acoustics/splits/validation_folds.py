@@ -10,7 +10,7 @@ from abuse_acoustics.splits.split import Protocol, Split
 
 def splits(clips: Sequence[Clip], protocol: Protocol) -> Iterator[Split]:
     train = [clip for clip in clips if clip.split == TRAIN]
-    if not protocol.validates or len({clip.language for clip in train}) > 1:
+    if not protocol.validates or len({clip.language for clip in train}) != 1:
         return
     # Imported here because scikit-learn costs every other run a second.
     from abuse_acoustics.splits.grouping import held_out_folds

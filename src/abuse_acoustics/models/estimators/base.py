@@ -1,7 +1,7 @@
 """All that the study asks of an estimator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -36,9 +36,6 @@ class Estimator(ABC):
     import any library but NumPy inside the method that needs it.
     """
 
-    # True for a library that accepts any parameter's value until it fits.
-    checks_params_at_fit = False
-
     @staticmethod
     def ignores_seed(import_path: str, params: Mapping[str, Any]) -> bool:
         """True only where that is known: one fit then serves every seed."""
@@ -52,6 +49,15 @@ class Estimator(ABC):
     @abstractmethod
     def fit(cls, stock: Any, inputs: np.ndarray, labels: np.ndarray) -> Self:
         """`stock` is the library's unfitted object, with parameters and seed. Labels are 0 or 1."""
+
+    @classmethod
+    def predict_each(
+        cls, stocks: Iterable[Any], inputs: np.ndarray, labels: np.ndarray, tested: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        """For a search: each stock's labels for `tested`. Override it to share work among them."""
+        for stock in stocks:
+            # An estimator may change its inputs in place.
+            yield cls.fit(stock, inputs.copy(), labels).predict(tested.copy())[1]
 
     @abstractmethod
     def scores(self, inputs: np.ndarray) -> np.ndarray:

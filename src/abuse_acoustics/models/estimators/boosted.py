@@ -26,8 +26,6 @@ _MOST_NODES, _ROWS_PER_NODE = 63, 8  # at the default depth
 class BoostedTrees(Estimator):
     stock: Any
 
-    checks_params_at_fit = True
-
     @staticmethod
     def ignores_seed(import_path: str, params: Mapping[str, Any]) -> bool:
         # Its sibling, XGBRFClassifier, samples by default.

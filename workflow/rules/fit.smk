@@ -10,13 +10,17 @@ priority_of_fit = lambda w: CHOSEN if is_chosen(w) else math.log1p(cost_of_fit(w
 test_matrices = lambda w: matrices(w.feature_set, study.parts_of(w.split, "test", "validation"))
 searched_matrices = lambda w: matrices(w.feature_set, study.parts_of(w.split, "train"))
 has_search = lambda classifier: bool(study.classifiers[classifier].value.search)
+TRIED = CACHE / "tried"
 SEARCHED = [
     (model, split, seed)
     for model in settings.models
     if has_search(model.classifier)
-    for split in study.splits
+    for split in study.grid
     for seed in settings.seeds
 ]
+# With folds, the model to export is no fit of the grid.
+if ALL not in study.grid and has_search(settings.chosen_model.classifier):
+    SEARCHED.append((settings.chosen_model, ALL, settings.seeds[0]))
 
 
 def cost_of_search(w):
@@ -52,7 +56,7 @@ def memo(w, module, inputs, *others):
         return None
     classifier = keyed_classifier(study.classifiers[w.classifier].value.at({}))
     keys = [code_key(f"abuse_acoustics.{module}"), *map(os.path.basename, inputs)]
-    return Keyed(CACHE / "tried" / digest([keys, classifier, w.seed, others]))
+    return Keyed(TRIED / digest([keys, classifier, w.seed, others]))
 
 
 rule search_parameters:

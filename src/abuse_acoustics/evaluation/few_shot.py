@@ -59,7 +59,8 @@ def _drawn_points(fits: list[Path], clips: list[Clip], resamples: int) -> dict[s
         )
         spread = np.nan
         if predicted.shape[1] > 1 and not np.isnan(uar.value):
-            spread = count(sample.abusive[scored, None], predicted[scored]).uar.std(ddof=1)
+            of_draws = count(sample.abusive[scored, None], predicted[scored]).uar
+            spread = of_draws.std(ddof=1).round(12)
         cell = Cell(uar, unheard, int((~scored).sum()))
         points[test[0].language].append((int(fit["shots"]), cell, spread))
     return points

@@ -80,6 +80,7 @@ def fit_preprocessing(classifier: Classifier, rows: Mapping[str, np.ndarray]) ->
 
 def new_estimator(classifier: Classifier, seed: int) -> Any:
     """The library's own object, unfitted."""
+    assert not classifier.search, "Its values must be picked first: see models.picks.tuned."
     # An estimator without random_state may still draw from NumPy's global generator.
     np.random.seed(seed)
     estimator = estimator_class(classifier.estimator)(**classifier.params)

@@ -61,10 +61,14 @@ class Forest(Estimator):
         return self.predict(inputs)[0]
 
     def predict(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        other, abusive = self.mean_votes(inputs)
+        return abusive, abusive > other
+
+    def mean_votes(self, inputs: np.ndarray) -> np.ndarray:
+        """The two classes × rows."""
         pieces = np.split(inputs, range(_ROWS_AT_ONCE, len(inputs), _ROWS_AT_ONCE))
         votes = [self.proportions[self._leaves(piece)].sum(axis=0) for piece in pieces]
-        other, abusive = np.concatenate(votes).T / len(self.roots)
-        return abusive, abusive > other
+        return np.concatenate(votes).T / len(self.roots)
 
     def shap(self, centre: np.ndarray) -> TreeShap:
         trees = [

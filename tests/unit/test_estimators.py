@@ -124,3 +124,19 @@ def test_intels_leaves_get_back_their_proportions():
     winners = np.eye(2)[tree.value.argmax(axis=2)]
     shown = SimpleNamespace(value=winners, impurity=tree.impurity)
     assert IntelForest.proportions_of(shown) == pytest.approx(tree.value[:, 0], abs=1e-6)
+
+
+@pytest.mark.parametrize("weights", [None, "balanced", {1: 5}])
+def test_intels_forest_predicts_and_is_explained_as_intels_own_object(weights):
+    intel = pytest.importorskip("sklearnex.ensemble")
+    params = {"n_estimators": 9, "min_samples_leaf": 4, "class_weight": weights}
+    rows, abusive = TRAIN.rows[:, 1:], TRAIN.rows[:, 1] + TRAIN.rows[:, 0] > 3
+    model = fit_model(
+        Classifier(f"{intel.__name__}.RandomForestClassifier", params), 0, {"L": rows}, abusive
+    )
+    stock = intel.RandomForestClassifier(**params, random_state=0).fit(rows, abusive.astype(int))
+    scores, predicted = model.predict(tested := TEST.rows[:, 1:])
+    assert scores == pytest.approx(stock.predict_proba(tested)[:, 1], abs=1e-5)
+    assert predicted.tolist() == (stock.predict(tested) == 1).tolist()
+    totals = Explainer(model, rows.mean(axis=0)).values(tested).sum(axis=1)
+    assert totals[predicted].min() > totals[~predicted].max()

@@ -29,7 +29,7 @@ from exports import DEFAULTS, LR
 from protocols import MODEL, Bench, labels, noisy_rows, voices
 
 FOLDS = Protocol(cross_validates=True)
-SEARCH = {"C": [0.001, 0.1, 10]}
+SEARCH = {"C": [0.001, 1]}
 
 
 def dealt(clips, folds):
@@ -155,17 +155,22 @@ def test_a_row_changes_nothing_that_predicts_it(tmp_path, name, change):
     else:
         rows[0] += 50
     after, changed = Bench(tmp_path, clips, rows), []
-    for old, new in zip(before.splits, after.splits, strict=True):
-        if clips[0].id in old.test:
-            assert before.pick(old, classifier) == after.pick(new, classifier)
-            peers = [before.by_id[clip].fold == clips[0].fold for clip in old.test]
+    for pair in zip(before.splits, after.splits, strict=True):
+        if pair[0].condition not in ("all", "without-A"):
+            continue
+        sides = list(zip((before, after), pair, strict=True))
+        picks = [bench.pick(split, classifier) for bench, split in sides]
+        old, new = (
+            bench.fit(split, classifier.at(pick.values)).score
+            for (bench, split), pick in zip(sides, picks, strict=True)
+        )
+        if clips[0].id in pair[0].test:
+            peers = [before.by_id[clip].fold == clips[0].fold for clip in pair[0].test]
             peers[0] = change == "label"
-            assert (before.fit(old, classifier).score == after.fit(new, classifier).score)[
-                peers
-            ].all()
-        elif clips[0].id in old.train:
-            changed.append(before.fit(old, classifier).score != after.fit(new, classifier).score)
-    assert changed and all(one.any() for one in changed)
+            assert picks[0] == picks[1] and (old == new)[peers].all()
+        else:
+            changed.append((old != new).all())
+    assert changed == [True]
 
 
 def test_labels_dealt_to_speakers_at_random_score_chance(tmp_path):

@@ -1,6 +1,6 @@
 """The paired p-values of differences.csv."""
 
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 import pytest
@@ -12,7 +12,7 @@ from abuse_acoustics.evaluation.sample import sample_of
 from abuse_acoustics.evaluation.significance import paired_p
 from abuse_acoustics.evaluation.summary import difference_table
 
-from evaluations import corpus, evaluated, right_in, spoken
+from evaluations import corpus, evaluated, spoken
 
 
 def p_of(clips, first, second):
@@ -53,11 +53,15 @@ def test_speakers_who_agree_exactly_are_no_proof():
 
 def test_a_lead_of_fifteen_points_passes_among_ten_models_and_no_other_does():
     clips = corpus(test_speakers=12, languages="ABCD", each=10)
-    names = list(product("xy", "abcde"))
-    skills = {
-        name: right_in(0.7 if n else 0.85, salt="".join(name)) for n, name in enumerate(names)
-    }
-    table = difference_table({name: evaluated(clips, skill) for name, skill in skills.items()})
+    tested, random = [clip for clip in clips if clip.split == "test"], np.random.default_rng(0)
+
+    def right_on(share):
+        """Exactly this share of each class, which alternate."""
+        order = np.column_stack([random.permutation(240), random.permutation(240)]).ravel()
+        return set(compress(tested, order < 240 * share)).__contains__
+
+    shares = zip(product("xy", "abcde"), [0.85] + [0.7] * 9, strict=True)
+    table = difference_table({name: evaluated(clips, right_on(share)) for name, share in shares})
     for _, rows in table.groupby("condition"):
         expected = multipletests(rows["p_speakers"], method="holm")[1]
         assert len(rows) == 45 and rows["p_speakers_holm"].to_numpy() == pytest.approx(expected)

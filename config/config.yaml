@@ -19,6 +19,8 @@ feature_sets: [egemaps, compare]
 feature_settings:
   egemaps: {opensmile: eGeMAPSv02}
   compare: {opensmile: ComParE_2016}
+  # Ours. It needs the extra `encoders`, and hears words as well as tone.
+  whisper: {encoder: openai/whisper-small, pooling: peak}
 
 classifiers: [lr, xgboost, svm, rf, adapted]
 classifier_settings:
@@ -39,6 +41,10 @@ classifier_settings:
     params: {C: 0.003, class_weight: balanced, max_iter: 1000}
     standardize: language
     clip: 3
+  # Ours, for an encoder's thousands of features.
+  probe:
+    estimator: abuse_acoustics.models.probe.Probe
+    standardize: train
 
 seeds: [0, 1, 2, 3, 4]
 share_seeds: true

@@ -11,7 +11,7 @@ from typing import Any
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.text import suggestion
-from abuse_acoustics.features.extractors import make_extractor
+from abuse_acoustics.features.extractors import EXTRACTORS, make_extractor
 from abuse_acoustics.features.extractors.base import Extractor
 from abuse_acoustics.features.smile.sets import EGEMAPS, SMILE_SETS
 from abuse_acoustics.models.classifier import Classifier
@@ -125,8 +125,7 @@ class Settings:
             hint = suggestion(name, [*SMILE_SETS, *self.feature_settings])
             raise InputError(f"Setting 'feature_sets': unknown feature set '{name}'. {hint}")
         try:
-            given = self.feature_settings.get(name, {"opensmile": name})
-            return make_extractor(given, self.sample_rate)
+            return make_extractor(name, self.sample_rate, self.feature_settings)
         except InputError as error:
             raise InputError(f"Setting 'feature_settings.{name}': {error}") from None
 
@@ -147,11 +146,12 @@ def load_settings(config: Mapping[str, Any]) -> Settings:
 def merged(defaults: Any, given: Any) -> Any:
     if not (isinstance(defaults, Mapping) and isinstance(given, Mapping)):
         return given
-    # Another estimator, or a table in place of openSMILE, inherits nothing from the default.
+    # Another estimator, or an entry that names its own source, inherits nothing from the default.
     is_other_estimator = "estimator" in defaults and (
         given.get("estimator", defaults["estimator"]) != defaults["estimator"]
     )
-    if is_other_estimator or "opensmile" in defaults:
+    is_feature_set = any(isinstance(defaults.get(kind), str | list) for kind in EXTRACTORS)
+    if is_other_estimator or (is_feature_set and given.keys() & EXTRACTORS):
         return given
     return {**defaults, **{key: merged(defaults.get(key), value) for key, value in given.items()}}
 

@@ -10,8 +10,15 @@ show-failed-logs: true
 cores: 4
 group-components:
   extraction: 8
+  gpu_extraction: 32
   blocks: 40
   feature_tables: 40
   short_fits: 16
   scoring: 20
   heatmaps: 20
+
+# An encoder with `gpu: true` asks for one GPU a submission, whose jobs take turns on it.
+resources:
+  gpu: 1
+set-resource-scopes:
+  gpu: local

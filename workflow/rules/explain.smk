@@ -4,11 +4,14 @@ SHARDS = math.ceil(min(len(study.splits[ALL].test), settings.shap_clips) / 1_000
 shap_shards = lambda _: [
     jobs.path(rules.explain_shard.output.explained, shard=shard) for shard in range(SHARDS)
 ]
+TESTED_SETS = sorted(set(settings.tested_sets.values()))
+tested_matrices = lambda _: [path for name in TESTED_SETS for path in matrices(name)]
+READS_TESTED = requests(lambda _: table_cost(study, *TESTED_SETS))
 
 
 rule compare_classes:
     input:
-        features=chosen_matrices,
+        features=tested_matrices,
         selection=selection(),
     output:
         table=report(TABLES / "mwu.csv", caption="../report/mwu.rst", category="Features"),
@@ -16,9 +19,10 @@ rule compare_classes:
         LOGS / "compare_classes.log",
     priority: SUMMARY
     resources:
-        **READS_CHOSEN,
+        **READS_TESTED,
     params:
         function="analysis.mann_whitney:compare_classes",
+        tested_sets=settings.tested_sets,
         clips=study.clips,
     run:
         call(input, output, params, log)
@@ -26,7 +30,7 @@ rule compare_classes:
 
 rule select_features:
     input:
-        features=chosen_matrices,
+        features=tested_matrices,
         selection=selection(),
         tests=rules.compare_classes.output.table,
     output:
@@ -42,9 +46,10 @@ rule select_features:
         LOGS / "select_features.log",
     priority: SUMMARY
     resources:
-        **READS_CHOSEN,
+        **READS_TESTED,
     params:
         function="analysis.importance:select_features",
+        tested_sets=settings.tested_sets,
         clips=study.clips,
         alpha=settings.mann_whitney["alpha"],
         min_cles=settings.mann_whitney["min_cles"],
@@ -95,6 +100,7 @@ rule compare_shap_with_tests:
         shards=shap_shards,
         tests=rules.compare_classes.output.table,
         important=rules.select_features.output.important,
+        selection=selection(),
     output:
         table=report(
             TABLES / "shap_vs_mwu.csv", caption="../report/shap_vs_mwu.rst", category="Features"
@@ -107,5 +113,6 @@ rule compare_shap_with_tests:
         **READS_CHOSEN,
     params:
         function="analysis.agreement:compare_shap_with_tests",
+        tested_sets=settings.tested_sets,
     run:
         call(input, output, params, log)

@@ -1,6 +1,7 @@
 # Audio → the store → a matrix per feature set, language and part → the tables that users open.
 
 batch_of = lambda w: study.languages[w.language][slice(*map(int, w.batch.split("-")))]
+cost_of_batch = lambda w: extraction_cost(study, PASSES[w.extractors], batch_of(w))
 
 
 rule extract_clips:
@@ -10,9 +11,10 @@ rule extract_clips:
         LOGS / "extract_clips/{extractors}/{language}/{batch}.{key}.log",
     priority: EXTRACTION
     group:
-        "extraction"
+        lambda w: "gpu_extraction" if cost_of_batch(w).gpus else "extraction"
     resources:
-        **requests(lambda w: extraction_cost(PASSES[w.extractors], batch_of(w))),
+        **requests(cost_of_batch),
+        gpu=lambda w: cost_of_batch(w).gpus,
     params:
         function="features.extraction:extract_clips",
         clips=lambda w: Keyed(batch_of(w), study.audio(w.language).key),

@@ -73,6 +73,25 @@ properties:
       properties:
         opensmile: {description: One of openSMILE's sets., type: string}
         table: {description: A CSV or Parquet table of values keyed by file., type: string}
+        encoder:
+          description: A speech encoder's name on the Hugging Face Hub, or its folder.
+          type: string
+          minLength: 1
+        layers:
+          description: The encoder's layers to pool, from 1; -1 is the last.
+          type: array
+          items: {type: integer}
+        revision: {description: The encoder's commit or branch on the Hub., type: [string, "null"]}
+        digest: {description: Refuse an encoder with another digest than this., type: string}
+        combine:
+          description: Feature sets to put side by side.
+          type: array
+          items: {type: [string, object]}
+        subset: {description: The feature set to keep some features of., type: [string, object]}
+        features:
+          description: The names that a subset keeps.
+          type: array
+          items: {type: string}
   classifiers:
     description: Names from classifier_settings.
     type: array

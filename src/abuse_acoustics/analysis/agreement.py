@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from abuse_acoustics.analysis.shap_values import read_shap
+from abuse_acoustics.analysis.stand_ins import TestedSets, why_not_compared
 from abuse_acoustics.common.tables import read_csv, write_csv
 from abuse_acoustics.features.names import readable
 
@@ -20,9 +21,15 @@ def tabulate_shap(shards: list[Path], table: Path) -> None:
 
 
 def compare_shap_with_tests(
-    shards: list[Path], tests: Path, important: Path, table: Path, summary: Path
+    shards: list[Path],
+    tests: Path,
+    important: Path,
+    selection: list[Path],
+    tested_sets: TestedSets,
+    table: Path,
+    summary: Path,
 ) -> None:
-    values = read_shap(shards)
+    values, why = read_shap(shards), why_not_compared(selection, tested_sets)
     features = pd.DataFrame({"feature": values.names, "name": map(readable, values.names)})
     features["mean_abs_shap"] = values.mean_abs
     features["shap_rank"] = (
@@ -34,7 +41,7 @@ def compare_shap_with_tests(
     )
     features["important"] = features["feature"].isin(read_csv(important)["feature"])
     features = features.sort_values("shap_rank")
-    write_csv(features, table)
+    write_csv(features.head(0) if why else features, table)
 
     top = features.head(max(features["important"].sum(), _FEWEST_COMPARED))
     with warnings.catch_warnings(action="ignore"):  # A constant column has no correlation.
@@ -45,10 +52,9 @@ def compare_shap_with_tests(
         "shap_top": len(top),
         "overlap": top["important"].sum(),
         "rank_correlation": correlation,
-        "shap_clips": len(values.shap),
-        "shap_method": values.method,
     }
-    write_csv(pd.DataFrame([agreement]), summary)
+    about = {"shap_clips": len(values.shap), "shap_method": values.method, "why": why}
+    write_csv(pd.DataFrame([(dict.fromkeys(agreement) if why else agreement) | about]), summary)
 
 
 def _directions(rows: np.ndarray, shap: np.ndarray) -> np.ndarray:

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from abuse_acoustics.analysis.stand_ins import TestedSets, rows_to_test
 from abuse_acoustics.common.tables import read_csv, write_csv, write_latex
 from abuse_acoustics.common.text import capitalised
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.features.matrix import LanguageRows
 from abuse_acoustics.features.names import readable
-from abuse_acoustics.models.selection import chosen_rows
 
 STATISTICS = [
     f"{label}_{statistic}"
@@ -22,6 +22,7 @@ STATISTICS = [
 def select_features(
     features: list[Path],
     selection: list[Path],
+    tested_sets: TestedSets,
     clips: list[Clip],
     tests: Path,
     alpha: float,
@@ -33,7 +34,7 @@ def select_features(
     lower: Path,
     latex: Path,
 ) -> None:
-    tested, languages = read_csv(tests), chosen_rows(features, selection, clips)
+    tested, languages = read_csv(tests), rows_to_test(features, selection, tested_sets, clips)
     found = meaningful_tests(tested, alpha, min_cles)
     write_csv(found, meaningful)
     tables = {}

@@ -8,23 +8,27 @@ import pandas as pd
 from scipy.stats import mannwhitneyu
 
 from abuse_acoustics.analysis.speaker_ranks import speaker_p
+from abuse_acoustics.analysis.stand_ins import TestedSets, rows_to_test
 from abuse_acoustics.common.tables import write_csv
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.evaluation.sample import sample_of
-from abuse_acoustics.models.selection import chosen_rows
 
 _FEATURES_AT_ONCE = 512
 _COLUMNS = ["language", "feature", "u", "p", "p_holm", "cles", "p_speakers", "p_speakers_holm"]
 
 
 def compare_classes(
-    features: list[Path], selection: list[Path], clips: list[Clip], table: Path
+    features: list[Path],
+    selection: list[Path],
+    tested_sets: TestedSets,
+    clips: list[Clip],
+    table: Path,
 ) -> None:
     tests = [
         compare_clips(language.read(), language.clips).assign(
             language=language.language, feature=language.names()
         )
-        for language in chosen_rows(features, selection, clips)
+        for language in rows_to_test(features, selection, tested_sets, clips)
     ]
     write_csv(pd.concat(tests)[_COLUMNS], table)
 

@@ -88,6 +88,15 @@ class Settings:
         return next(filter(self._smile_set, self.feature_sets), self.feature_sets[0])
 
     @property
+    def tested_sets(self) -> dict[str, str]:
+        """For each set that may be chosen, the one whose features the rank tests take."""
+        stand_in = next(filter(self._smile_set, self.feature_sets), EGEMAPS)
+        return {
+            name: name if self.extractor(name).has_named_features else stand_in
+            for name, _ in self.candidates
+        }
+
+    @property
     def chosen_model(self) -> ModelName | None:
         """The model to explain, or None where the best on train rows is picked."""
         if self.chosen == BEST:
@@ -115,6 +124,12 @@ class Settings:
             made = self.extractor(name).altered(variant) if variant else self._new_extractor(name)
             self._extractors[feature_set] = made
         return self._extractors[feature_set]
+
+    @cached_property
+    def resident_mb(self) -> int:
+        """What a worker keeps in memory once it has extracted every feature set."""
+        grid = map(self.extractor, self.feature_sets)
+        return sum({part.key: part.resident_mb for one in grid for part in one.stored}.values())
 
     @cached_property
     def _extractors(self) -> dict[str, Extractor]:

@@ -1,1 +1,1 @@
-"""Pretrained speech encoders. Only `families` and `network` import torch."""
+"""Pretrained speech encoders. Only `emulation`, `families` and `network` import torch."""

@@ -28,6 +28,7 @@ class Checkpoint:
     """A folder as transformers' `save_pretrained` writes it."""
 
     folder: Path
+    commit: str = ""  # on the Hub, for a model that came from there
 
     @cached_property
     def config(self) -> dict[str, Any]:

@@ -26,29 +26,31 @@ def require_libraries() -> None:
         )
 
 
-def find_checkpoint(name: str) -> Checkpoint:
+def find_checkpoint(name: str, revision: str = "main") -> Checkpoint:
     """The network is asked only for a model that is not whole in the Hub's cache."""
     require_libraries()
     if (folder := Path(name).expanduser()).is_dir():
         return Checkpoint(folder.absolute())
     if not _HUB_NAME.fullmatch(name):
         raise InputError(f"'{name}' is neither a folder nor a name like openai/whisper-small.")
-    return _cached(name) or _download(name)
+    return _cached(name, revision) or _download(name, revision)
 
 
-def _cached(name: str) -> Checkpoint | None:
+def _cached(name: str, revision: str) -> Checkpoint | None:
     from huggingface_hub.constants import HF_HUB_CACHE
 
     # The Hub's documented layout. Its own look-up would make every run import an HTTP client.
     model = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
     with suppress(OSError, InputError):
-        checkpoint = Checkpoint(model / "snapshots" / (model / "refs/main").read_text().strip())
+        branch = model / "refs" / revision
+        commit = branch.read_text().strip() if branch.is_file() else revision
+        checkpoint = Checkpoint(model / "snapshots" / commit, commit)
         if checkpoint.digest:
             return checkpoint
     return None
 
 
-def _download(name: str) -> Checkpoint:
+def _download(name: str, revision: str) -> Checkpoint:
     """Only settings and one copy of the weights: never a repository's code."""
     from huggingface_hub import errors, hf_hub_download
 
@@ -61,9 +63,9 @@ def _download(name: str) -> Checkpoint:
                 return
 
     try:
-        folder = Path(hf_hub_download(name, CONFIG)).parent
-        checkpoint = Checkpoint(folder)
-        assert checkpoint.family  # Refuses a model of another kind before its weights are fetched.
+        folder = Path(hf_hub_download(name, CONFIG, revision=revision)).parent
+        checkpoint = Checkpoint(folder, folder.name)
+        _ = checkpoint.family  # Refuses a model of another kind before its weights are fetched.
         fetch_first(PREPROCESSOR, PROCESSOR)
         fetch_first(*WEIGHTS)
         for path in checkpoint.weight_files:

@@ -1,6 +1,7 @@
 """Run clips through an encoder, and pool the frames of some of its layers."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.features.encoders.checkpoint import Checkpoint
+from abuse_acoustics.features.encoders.emulation import EmulatedBfloat16
 from abuse_acoustics.features.encoders.families import first, load_family
 from abuse_acoustics.features.encoders.processors import has_bfloat16
 
@@ -21,12 +23,21 @@ _MOST_PADDING = 0.15
 
 class Network:
     def __init__(
-        self, checkpoint: Checkpoint, layers: tuple[int, ...], pooling: str, precision: str
+        self,
+        checkpoint: Checkpoint,
+        layers: tuple[int, ...],
+        pooling: str,
+        precision: str,
+        may_use_gpu: bool,
     ) -> None:
         self._is_mean = pooling == "mean"
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._device = "cuda" if may_use_gpu and torch.cuda.is_available() else "cpu"
         self._family = family = load_family(checkpoint, max(1, *layers), getattr(torch, precision))
-        family.model.to(self._device, self._arithmetic(precision))
+        family.model.to(self._device)
+        is_emulated = precision == "bfloat16" and not self._has_bfloat16()
+        self._arithmetic = EmulatedBfloat16 if is_emulated else nullcontext
+        # A GPU's convolutions would otherwise drop 13 bits of float32.
+        torch.backends.cudnn.allow_tf32 = False
         self._caught: list[Tensor] = []
         for number in layers:  # They ascend, so the hooks are called in their order.
             if number == 0:
@@ -71,17 +82,22 @@ class Network:
     def _run(self, pieces: list[np.ndarray]) -> Iterator[list[Tensor]]:
         """Each piece's own frames in each layer. Pieces come longest first."""
         for batch in self._batches(pieces):
-            embedded = [self._family.embed(piece / np.float32(32768)) for piece in batch]
-            lengths = [len(frames) for frames in embedded]
-            is_real = None
-            if min(lengths) < max(lengths):
-                is_real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-                is_real = is_real.to(self._device)
-            self._caught = []
-            self._family.transform(pad_sequence(embedded, batch_first=True), is_real)
-            caught, self._caught = self._caught, []
+            with self._arithmetic():
+                caught, lengths = self._forward(batch)
             for row, length in enumerate(lengths):
                 yield [layer[row, :length] for layer in caught]
+
+    def _forward(self, batch: list[np.ndarray]) -> tuple[list[Tensor], list[int]]:
+        embedded = [self._family.embed(piece / np.float32(32768)) for piece in batch]
+        lengths = [len(frames) for frames in embedded]
+        is_real = None
+        if min(lengths) < max(lengths):
+            is_real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+            is_real = is_real.to(self._device)
+        self._caught = []
+        self._family.transform(pad_sequence(embedded, batch_first=True), is_real)
+        caught, self._caught = self._caught, []
+        return caught, lengths
 
     def _batches(self, pieces: list[np.ndarray]) -> Iterator[list[np.ndarray]]:
         room, batch = _BATCH_FRAMES[self._device] * self._family.frame_samples, pieces[:1]
@@ -96,22 +112,22 @@ class Network:
     def _catch(self, output: Tensor | tuple[Tensor, ...]) -> None:
         self._caught.append(first(output))
 
-    def _arithmetic(self, precision: str) -> torch.dtype:
-        """Emulating bfloat16 is many times slower than using its rounded weights in float32."""
+    def _has_bfloat16(self) -> bool:
         if self._device == "cuda":
-            # Convolutions would otherwise drop 13 bits of float32.
-            torch.backends.cudnn.allow_tf32 = False
-            is_native = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            is_native = has_bfloat16()
-        return torch.bfloat16 if precision == "bfloat16" and is_native else torch.float32
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        return has_bfloat16()
 
 
 @cache
 def loaded_network(
-    folder: Path, digest: str, layers: tuple[int, ...], pooling: str, precision: str
+    folder: Path,
+    digest: str,
+    layers: tuple[int, ...],
+    pooling: str,
+    precision: str,
+    may_use_gpu: bool,
 ) -> Network:
     """A warm worker loads each model once."""
     if (checkpoint := Checkpoint(folder)).digest != digest:
         raise InputError(f"The encoder in {folder} changed while it was in use. Start again.")
-    return Network(checkpoint, layers, pooling, precision)
+    return Network(checkpoint, layers, pooling, precision, may_use_gpu)

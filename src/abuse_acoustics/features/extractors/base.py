@@ -116,6 +116,11 @@ class Extractor:
         """For clips of these lengths."""
         return Cost(0.03 * len(seconds) + 0.015 * sum(seconds), WORKER_MB + int(max(seconds)))
 
+    @property
+    def resident_mb(self) -> int:
+        """What stays in a warm worker that has used this extractor, whatever it does next."""
+        return 0
+
     def is_voiced(self, rows: np.ndarray) -> np.ndarray | None:
         """Whether each clip has any voice in it, or None where the features do not show that."""
         return None

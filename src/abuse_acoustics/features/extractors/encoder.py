@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from abuse_acoustics.common.cost import Cost
+from abuse_acoustics.common.cost import WORKER_MB, Cost
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.text import suggestion
 from abuse_acoustics.features.encoders.checkpoint import Checkpoint
@@ -19,41 +19,43 @@ if TYPE_CHECKING:
     from abuse_acoustics.features.encoders.network import Network
 
 _POOLINGS, _PRECISIONS = ("mean", "peak"), ("auto", "bfloat16", "float32")
-# With torch and transformers loaded.
-_WORKER_MB = 800
+_LIBRARIES_MB = 400  # torch and transformers
 
 
 @dataclass(frozen=True)
 class Encoder(Extractor):
     checkpoint: Checkpoint = field(kw_only=True)
+    # None: where there is one. Kept out of `settings`, which go with a model to other machines.
+    gpu: bool | None = field(kw_only=True)
 
     version = 1
     libraries = ("transformers",)  # It defines the layers. Another torch only rounds otherwise.
-    options = ("layers", "pooling", "precision", "gpu", "digest")
+    options = ("layers", "pooling", "precision", "gpu", "revision", "digest")
     batch_seconds = 300
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any], sample_rate: int, part: PartMaker) -> Self:
         pooling = _choice(settings, "pooling", _POOLINGS)
-        if not isinstance(gpu := settings.get("gpu", has_gpu()), bool):
+        if not isinstance(gpu := settings.get("gpu"), bool | None):
             raise InputError("'gpu' must be true or false.")
         if (precision := _choice(settings, "precision", _PRECISIONS)) == "auto":
-            precision = "bfloat16" if gpu or has_bfloat16() else "float32"
-        checkpoint = find_checkpoint(name := str(settings["encoder"]))
+            precision = "bfloat16" if _wants_gpu(gpu) or has_bfloat16() else "float32"
+        name = str(settings["encoder"]).strip()
+        checkpoint = find_checkpoint(name, str(settings.get("revision") or "main"))
         if (wanted := str(settings.get("digest", checkpoint.digest))) != checkpoint.digest:
             raise InputError(
                 f"the encoder {name} has the digest {checkpoint.digest}, but only the one with "
                 f"{wanted} gives the right features."
             )
         decided = {
-            "encoder": name,
+            "encoder": name if checkpoint.commit else str(checkpoint.folder),
+            "revision": checkpoint.commit or None,
             "digest": checkpoint.digest,
             "layers": _layers(settings.get("layers"), checkpoint.depth, int(pooling == "peak")),
             "pooling": pooling,
             "precision": precision,
-            "gpu": gpu,
         }
-        return cls(decided, checkpoint.sample_rate, checkpoint=checkpoint)
+        return cls(decided, checkpoint.sample_rate, checkpoint=checkpoint, gpu=gpu)
 
     @property
     def title(self) -> str:
@@ -104,13 +106,22 @@ class Encoder(Extractor):
 
     def cost(self, seconds: Sequence[float]) -> Cost:
         """On a processor without bfloat16, which is also what a node may turn out to have."""
+        # A pass takes 20 to 30 s of audio, and wav2vec 2.0's convolutions are wide.
+        audio_mb = 20 * min(max(20, *seconds), 30) + max(seconds) / 4
+        # Weights are held twice while they load.
+        memory_mb = int(WORKER_MB + self.resident_mb + 4 * self._million_weights + audio_mb)
+        work = 0.001 * self._million_weights * sum(seconds)
+        return Cost(work, memory_mb, int(_wants_gpu(self.gpu)))
+
+    @property
+    def resident_mb(self) -> int:
+        return int(_LIBRARIES_MB + 4 * self._million_weights)
+
+    @property
+    def _million_weights(self) -> float:
         model = self.checkpoint
         per_layer = 4 * model.hidden_size**2 + 2 * model.hidden_size * model.neurons
-        millions = (max(1, *self.settings["layers"]) * per_layer + 10_000_000) / 1e6
-        # Weights are held twice while they load. wav2vec 2.0's convolutions are wide.
-        weights_mb, audio_mb = 8 * millions, 20 * min(max(20, *seconds), 30) + max(seconds) / 4
-        memory_mb = int(_WORKER_MB + weights_mb + audio_mb)
-        return Cost(0.001 * millions * sum(seconds), memory_mb, int(self.settings["gpu"]))
+        return 10 + max(1, *self.settings["layers"]) * per_layer / 1e6
 
     @property
     def _is_mean(self) -> bool:
@@ -120,7 +131,12 @@ class Encoder(Extractor):
         from abuse_acoustics.features.encoders.network import loaded_network
 
         digest, layers, pooling, precision = self.deciding_settings.values()
-        return loaded_network(self.checkpoint.folder, digest, tuple(layers), pooling, precision)
+        folder, may_use_gpu = self.checkpoint.folder, self.gpu is not False
+        return loaded_network(folder, digest, tuple(layers), pooling, precision, may_use_gpu)
+
+
+def _wants_gpu(setting: bool | None) -> bool:
+    return has_gpu() if setting is None else setting
 
 
 def _choice(settings: Mapping[str, Any], name: str, choices: Sequence[str]) -> str:

@@ -9,10 +9,10 @@ from bs4 import BeautifulSoup
 from abuse_acoustics.analysis.importance import STATISTICS, meaningful_tests
 from abuse_acoustics.analysis.mann_whitney import compare_clips
 from abuse_acoustics.common.tables import read_csv
+from abuse_acoustics.corpus.groups import groups_of
 from abuse_acoustics.evaluation import summary
 from abuse_acoustics.evaluation.baselines import baseline_table
 from abuse_acoustics.evaluation.errors import confusion_table, error_table
-from abuse_acoustics.evaluation.groups import groups_of
 from abuse_acoustics.evaluation.leakage import left_out_ids
 from abuse_acoustics.evaluation.outcomes import Predicted, outcomes_of
 from abuse_acoustics.evaluation.subgroups import subgroup_table
@@ -85,7 +85,9 @@ def report(folder, clips, models, baselines=None, chosen=None, settings=None, **
         "meaningful_features": meaningful_tests(tests, 0.05, 0.672),
         "important_features": described,
         "lower_features": described,
-        "shap_vs_mwu_summary": pd.DataFrame([{"important": 0, "rank_correlation": np.nan}]),
+        "shap_vs_mwu_summary": pd.DataFrame(
+            [{"important": 0, "rank_correlation": np.nan, "why": ""}]
+        ),
     }
     results = Results(tables, ("egemaps", chosen), [], settings.class_name, ["egemaps"])
     figures = {name: folder / f"{name}.png" for name in (*FIGURES, "heatmap")}

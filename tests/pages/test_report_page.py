@@ -11,7 +11,7 @@ from browsing import CUT_OFF, PHONE, chromium, opened, poppler
 from evaluations import corpus, right_in
 from reports import LANGUAGES, report
 
-CODE = "<b>=$x_{1}$</b><script>document.write(1/0)</script>"
+CODE = "<b>=$x_{1}$</b><script>fail()</script>"
 LONG = "Unbroken" * 7
 STUDIES = {
     "one language": ([LONG], 0.8, CODE),
@@ -78,7 +78,7 @@ def test_in_print_all_is_open_within_the_margins_and_beside_its_heading(browser,
     printed = pages_of(pdf)
     for page in printed:
         assert (round(float(page["width"])), round(float(page["height"]))) == A4
-        assert max(float(word["xmax"]) for word in page("word")) < A4[0] - MARGIN + 2
+        assert all(float(word["xmax"]) < A4[0] - MARGIN + 2 for word in page("word"))
     texts = [squeezed(page.text) for page in printed]
     pictured = re.findall(r"^ +(\d+) +\d+ image", poppler("pdfimages", "-list", pdf), re.MULTILINE)
     assert len(pictured) == 11 and "bootstrap_draws" in "".join(texts)

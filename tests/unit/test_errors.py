@@ -7,7 +7,6 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
@@ -24,7 +23,7 @@ from abuse_acoustics.report.error_audio import encode_errors
 from abuse_acoustics.splits.split import Split
 
 from evaluations import corpus, right_in, spoken
-from recordings import inspect, voice, write
+from recordings import decoded, inspect, voice, write
 from reports import outcomes, predictions, recipe
 
 LR = ModelName("egemaps", "lr")
@@ -102,6 +101,8 @@ def test_an_error_is_explained_by_the_fit_that_made_it(tmp_path):
     explain_errors(
         outcomes=tmp_path / "found",
         features=[tmp_path / "rows"],
+        picks=[],
+        root=tmp_path,
         split=Split.of("all", clips[:60], clips[60:]),
         candidates={LR: recipe("lr")},
         seed=0,
@@ -132,5 +133,7 @@ def test_the_shards_hold_each_wrong_clip_once_and_no_other(tmp_path):
     assert [name for name, _ in held] == [f"{n}.flac" for n in (0, 1, 3, 5, 6)]
     for name, content in held:
         (tmp_path / "clip.mp3").write_bytes(base64.b64decode(content))
-        heard = soundfile.read(tmp_path / "clip.mp3")[0][: len(signals[name])]
-        assert np.corrcoef(heard, signals[name])[0, 1] > 0.95
+        heard = decoded(tmp_path / "clip.mp3")[0]
+        lead_in = np.correlate(heard, signal := signals[name]).argmax()
+        assert len(heard) - len(signal) < 1_200  # MP3's frames add some silence.
+        assert np.corrcoef(heard[lead_in:][: len(signal)], signal)[0, 1] > 0.95

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import balanced_accuracy_score, recall_score
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
+from abuse_acoustics.corpus.groups import Grouping, grouping_problems, groups_of
 from abuse_acoustics.evaluation.estimates import Interval
-from abuse_acoustics.evaluation.groups import Grouping, grouping_problems, groups_of
 from abuse_acoustics.evaluation.subgroups import gap, subgroup_table
 
 from evaluations import spoken

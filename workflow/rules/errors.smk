@@ -1,17 +1,29 @@
 # Which test clips the chosen model gets wrong, for whom and why, and the page that plays them.
 
+from abuse_acoustics.common.cost import Cost
+
 # One split or, under cross-validation, a split per fold.
-TESTING = {name: one for name, one in study.splits.items() if one.condition == ALL and one.test}
+TESTING = study.of_condition(ALL)
 tested = {clip for split in TESTING.values() for clip in split.test}
-tested_seconds = sum(clip.audio.seconds for clip in study.clips.value if clip.id in tested)
+tested_clips = [clip for clip in study.clips.value if clip.id in tested]
 # A shard holds the wrong ones among 90 minutes of test clips: a few MB.
-AUDIO_SHARDS = range(math.ceil(tested_seconds / 5_400))
+AUDIO_SHARDS = range(math.ceil(sum(clip.audio.seconds for clip in tested_clips) / 5_400))
 outcomes = lambda _: jobs.path(rules.gather_outcomes.output.outcomes)
 
 
 def predictions(models):
     output = rules.write_predictions.output.table
     return [jobs.path(output, feature_set=name, classifier=kind) for name, kind in models]
+
+
+def cost_of_explaining(w):
+    """About a fifth of the clips are wrong, and an encoder hears those again."""
+    cost = chosen_cost(study, w.split, fits=1, seconds=0.03 * len(TESTING[w.split].test))
+    encoders = [one for one in map(settings.extractor, CHOSEN_SETS) if not one.has_named_features]
+    if not encoders:
+        return cost
+    again = extraction_cost(study, encoders, tested_clips[:: 5 * len(TESTING)])
+    return Cost(*map(sum, zip(cost, again)))
 
 
 rule gather_outcomes:
@@ -76,6 +88,7 @@ rule explain_errors:
     input:
         outcomes=outcomes,
         features=chosen_matrices,
+        picks=lambda w: chosen_picks(w.split),
     output:
         drivers=CACHE / "drivers/{split}.{key}.json",
     log:
@@ -84,13 +97,14 @@ rule explain_errors:
     group:
         "error_drivers"
     resources:
-        **requests(lambda w: chosen_cost(study, w.split, 1, 0.03 * len(TESTING[w.split].test))),
+        **requests(cost_of_explaining),
     params:
         function="analysis.drivers:explain_errors",
         split=lambda w: TESTING[w.split],
         candidates=study.recipes(settings.candidates),
         seed=settings.seeds[0],
         most_clips=settings.shap_clips,
+        root=study.root,
     run:
         call(input, output, params, log)
 

@@ -1,8 +1,22 @@
 # How the results were made, and the page that tells what they show.
 
-# The report shows an audit that is current, or that this run makes.
-is_auditing = lambda: any(str(one).endswith("audit") for one in workflow.dag_settings.targets)
-shown_audit = cache(lambda: [one for one in audit_table() if is_auditing() or jobs.is_current(one)])
+is_target = lambda name: any(str(one).endswith(name) for one in workflow.dag_settings.targets)
+EXTRACTORS = {name: settings.extractor(name) for name in settings.feature_sets}
+ENCODER_SETS = [name for name, one in EXTRACTORS.items() if not one.has_named_features]
+TONE_SETS = [name for name, one in EXTRACTORS.items() if one.reads_audio and one.has_named_features]
+
+
+@cache
+def shown(suffix):
+    """The report shows an audit and few-shot curves that are current, or that this run makes."""
+    extras = {"audit": audit_table(), "few_shot": few_shot_files(required=is_target("few_shot"))}
+    return [
+        path
+        for target, files in extras.items()
+        if is_target(target) or all(map(jobs.is_current, files))
+        for path in files
+        if path.endswith(suffix)
+    ]
 
 
 rule record_run:
@@ -44,14 +58,16 @@ rule write_report:
             rules.compare_shap_with_tests.output.summary,
             *rules.list_errors.output,
             rules.score_subgroups.output.table,
-            *shown_audit(),
+            *search_table,
+            *shown(".csv"),
         ],
         heatmaps=for_each_model(rules.draw_heatmap.output.png),
-        figures=[
+        figures=lambda _: [
             rules.draw_beeswarm.output.png,
             rules.draw_agreement.output.png,
             rules.draw_effect_sizes.output.png,
             *expand(rules.draw_curve.output.png, curve=CURVES),
+            *shown(".png"),
         ],
     output:
         page=RESULTS / "report.html",
@@ -67,6 +83,7 @@ rule write_report:
         overlaps=keyed(study.corpus.overlaps),
         models=settings.models,
         named=settings.chosen_model,
-        tone_sets=[one for one in settings.feature_sets if "opensmile" in settings.extractor(one).settings],
+        tone_sets=keyed(TONE_SETS),
+        encoder_sets=keyed(ENCODER_SETS),
     run:
         call(input, output, params, log)

@@ -11,8 +11,8 @@ from scipy.special import ndtri
 from abuse_acoustics.common.tables import write_csv
 from abuse_acoustics.common.text import counted
 from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.corpus.groups import EMPTY, SPEAKER, Grouping, Groups, groups_of
 from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, Interval, estimate
-from abuse_acoustics.evaluation.groups import EMPTY, SPEAKER, Grouping, Groups, groups_of
 from abuse_acoustics.evaluation.outcomes import read_outcomes
 from abuse_acoustics.evaluation.sample import Sample, sample_of
 

@@ -28,7 +28,7 @@ def draw_beeswarm(
     shap = values.shap[:, top]
     edges = np.linspace(shap.min(), shap.max(), _BINS)
     heights = np.column_stack([row + _offsets(column, edges) for row, column in enumerate(shap.T)])
-    footer = f"One dot per test clip ({len(shap):,}); {values.method}. {notice}".strip()
+    footer = f"One dot per clip ({len(shap):,}); {values.method}. {notice}".strip()
     axis = wrapped(f"SHAP value (right: towards {drawable(class_name)})", COLUMN_INCHES - 0.4)
     inches = COLUMN_INCHES, 0.25 * len(top) + 1
     with printed_figure(inches, [*labels, axis], footer, dpi, png, pdf, values.title) as figure:

@@ -46,6 +46,12 @@ def draw_effect_sizes(
 
 def draw_agreement(agreement: Path, notice: str, dpi: int, png: Path, pdf: Path) -> None:
     features = read_csv(agreement)
+    if features.empty:
+        why = (
+            "Left out: an encoder's features have no names, so there are no tests to compare with."
+        )
+        with printed_figure((COLUMN_INCHES, 0.2), [], f"{why} {notice}", dpi, png, pdf):
+            return
     top = features.head(_NAMED_FEATURES)
     key = [f"{row.shap_rank}: {grids.feature_name(row.feature)}" for row in top.itertuples()]
     footer, title = "\n".join([*key, notice]).strip(), "SHAP against Mann-Whitney"

@@ -1,7 +1,4 @@
-"""The questions that the report opens with, and what the results answer.
-
-A missing bound is NaN, for which no comparison holds, so nothing is clear without an interval.
-"""
+"""The questions that the report opens with, and what the results answer."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,9 +11,12 @@ from abuse_acoustics.evaluation.estimates import ROUGH_UNDER
 from abuse_acoustics.evaluation.metrics import CHANCE
 from abuse_acoustics.models.titles import OUR_CLASSIFIER, PAPER_MODEL, model_title
 from abuse_acoustics.report.caveats import data_problems, voices
+from abuse_acoustics.report.claims import is_over_chance, signed, yes_or_no
+from abuse_acoustics.report.encoders import encoder_sentences
 from abuse_acoustics.report.glossary import CONDITIONS
 from abuse_acoustics.report.results import Results, Row, model_of
 from abuse_acoustics.report.subgroups import error_sentences, gap_sentences
+from abuse_acoustics.report.tuning import few_shot_sentences
 from abuse_acoustics.splits.conditions import ALL
 
 
@@ -31,7 +31,9 @@ def answers(results: Results) -> list[Answer]:
         "How sure is that?": _certainty(results),
         "Could it be the speakers?": voices(results),
         "Does it beat trivial baselines?": _baselines(results),
+        "Does an encoder add to the paper's features?": encoder_sentences(results),
         "Does adapting to each language help?": _adaptation(results),
+        "How many clips must be labelled for a new language?": few_shot_sentences(results),
         "Which clips does it get wrong?": error_sentences(results),
         "Does it fail some groups more?": gap_sentences(results),
         "Does the model hear the voice?": _audit(results),
@@ -39,15 +41,6 @@ def answers(results: Results) -> list[Answer]:
     }
     found = [Answer(question, " ".join(parts)) for question, parts in sentences.items()]
     return [answer for answer in found if answer.text]
-
-
-def is_over_chance(results: Results, row: Row) -> bool:
-    return bool(row[results.leading("uar") + "_low"] > CHANCE)
-
-
-def beats_baselines(results: Results, model: Pair) -> bool:
-    rivals = results.rows("baselines", model, condition=results.ranked(model)["condition"])
-    return all(row[results.leading("lead") + "_low"] > 0 for row in rivals)
 
 
 def _best(results: Results) -> Iterator[str]:
@@ -110,7 +103,7 @@ def _certainty(results: Results) -> Iterator[str]:
     if lacking := [cell for cell in cells if cell["why"] and not is_missing(cell["uar"])]:
         names = listed(list(dict.fromkeys(cell["test"] for cell in lacking)))
         yield f"Test sets with too few speakers for an interval of their own: {names}."
-    known = [bool(row["speaker"]) for row in results.rows("clips", split="test")]
+    known = [bool(row["speaker"]) for row in results.tested_clips]
     if not all(known):
         whose = "Some speakers" if any(known) else "Speakers"
         yield f"{whose} are unknown: if they recur, the intervals are too narrow."
@@ -124,13 +117,13 @@ def _baselines(results: Results) -> Iterator[str]:
         rivals = results.rows("baselines", model, condition=ranked["condition"])
         difference, uar = results.leading("lead"), results.leading("baseline_uar")
         best = max(rivals, key=lambda row: row[uar])
-        verdict = _verdict(results, ranked, rivals, difference)
+        verdict = yes_or_no(results, ranked, rivals, difference)
         if model != model_of(results.best):
             verdict = f"For {model_title(*model)}, explained below: {verdict.lower()}"
         fair = ", counting adapted ones" if ranked["adapts"] else ""
         yield (
             f"{verdict} The best of them{fair}, {BASELINE_TITLES[best['baseline']].lower()}, "
-            f"reaches {number(best[uar])}; the model's lead is {_signed(best, difference)}."
+            f"reaches {number(best[uar])}; the model's lead is {signed(best, difference)}."
         )
         low = f"{difference}_low"
         if best[low] > 0 and not all(row[low] > 0 for row in rivals):
@@ -151,14 +144,14 @@ def _adaptation(results: Results) -> Iterator[str]:
         return
     mean = results.difference(ours, PAPER_MODEL, condition)
     parts = [
-        f"{_signed(results.difference(ours, PAPER_MODEL, name))} in {name} ({meaning})"
+        f"{signed(results.difference(ours, PAPER_MODEL, name))} in {name} ({meaning})"
         for name, meaning in CONDITIONS.items()
         if results.rows("summary", ours, condition=name)
     ]
     whose = "the paper's" if ranked[PAPER_MODEL]["origin"] == "paper" else "your"
     yield (
-        f"{_verdict(results, ranked[ours], [mean], 'lead')} Against {whose} "
-        f"{model_title(*PAPER_MODEL)}, the lead of {model_title(*ours)} is {_signed(mean)}: "
+        f"{yes_or_no(results, ranked[ours], [mean], 'lead')} Against {whose} "
+        f"{model_title(*PAPER_MODEL)}, the lead of {model_title(*ours)} is {signed(mean)}: "
         f"{listed(parts)}. It needs unlabelled audio of each new language, and its classifier "
         "differs too."
     )
@@ -178,22 +171,6 @@ def _audit(results: Results) -> Iterator[str]:
         )
     else:
         yield f"The audit found no clear sign that {title} rests on level or silence alone."
-
-
-def _verdict(results: Results, ranked: Row, differences: list[Row], name: str) -> str:
-    """Whether a model beats all these rivals. One that does not beat guessing beats nothing."""
-    if any(is_missing(row[f"{name}_low"]) for row in differences):
-        return "That cannot be said without an interval."
-    if not is_over_chance(results, ranked):
-        word = "No" if ranked[results.leading("uar")] <= CHANCE else "Not clearly"
-        return f"{word}, as it is not clearly better than guessing."
-    if all(row[f"{name}_low"] > 0 for row in differences):
-        return "Yes."
-    return "No." if any(row[f"{name}_high"] < 0 for row in differences) else "Not clearly."
-
-
-def _signed(row: Row, name: str = "lead") -> str:
-    return with_interval(row, name, "+.3f")
 
 
 def _title(row: Row) -> str:

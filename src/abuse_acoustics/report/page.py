@@ -15,11 +15,14 @@ from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, ROUGH_UNDER
 from abuse_acoustics.features.matrix import LanguageRows
 from abuse_acoustics.models.selection import chosen_rows, selected
 from abuse_acoustics.models.titles import model_title
-from abuse_acoustics.report import sections, subgroups
+from abuse_acoustics.report import sections, subgroups, tuning
 from abuse_acoustics.report.caveats import rank_test_notes
+from abuse_acoustics.report.claims import is_over_chance
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
-from abuse_acoustics.report.findings import answers, is_over_chance
+from abuse_acoustics.report.encoders import encoder_tables
+from abuse_acoustics.report.findings import answers
 from abuse_acoustics.report.glossary import model_terms
+from abuse_acoustics.report.protocol import protocol_paragraph
 from abuse_acoustics.report.results import Results
 from abuse_acoustics.report.templates import rendered
 from abuse_acoustics.report.verdict import limits, verdict
@@ -38,6 +41,7 @@ def write_report(
     models: list[Pair],
     named: Pair | None,
     tone_sets: list[str],
+    encoder_sets: list[str],
     page: Path,
 ) -> None:
     """Tables and figures go by their files' names. `named` is None with chosen=best."""
@@ -47,7 +51,7 @@ def write_report(
     languages = chosen_rows(features, selection, [clip for clip in clips if not clip.audio.fault])
     pictures = dict(zip(models, heatmaps, strict=True)), {path.stem: path for path in figures}
     class_name = run["settings"]["class_name"]
-    results = Results(frames, chosen, overlaps, class_name, tone_sets)
+    results = Results(frames, chosen, overlaps, class_name, tone_sets, encoder_sets)
     page.write_text(report_html(results, run, clips, languages, *pictures), "utf-8")
 
 
@@ -80,12 +84,16 @@ def report_html(
         model_terms=model_terms(heatmaps),
         answers=answers(results),
         confusion_table=subgroups.confusion_table(results),
-        subgroup_tables=list(subgroups.subgroup_tables(results)),
+        subgroup_tables=subgroups.subgroup_tables(results),
         shares_speakers=results.shares_speakers,
         rough_under=ROUGH_UNDER,
         corpus_tables=sections.corpus_tables(results, clips),
         score_tables=sections.score_tables(results),
         selection_tables=sections.selection_tables(results),
+        search_tables=tuning.search_tables(results),
+        encoder_tables=encoder_tables(results),
+        few_shot_tables=tuning.few_shot_tables(results),
+        protocol=protocol_paragraph(run["settings"], clips, "few_shot" in results.tables),
         baseline_tables=sections.baseline_tables(results),
         feature_tables=sections.feature_tables(results),
         audit_tables=sections.audit_tables(results),
@@ -97,6 +105,7 @@ def report_html(
         is_chosen_over_chance=is_over_chance(
             results, results.rows("summary", chosen, condition=ALL)[0]
         ),
+        has_encoder=bool(results.encoder_sets),
         any_adapts=results.tables["ranking"]["adapts"].any(),
         fewest_speakers=FEWEST_SPEAKERS,
         heatmaps={model_title(*model): _embedded(path, dpi) for model, path in heatmaps.items()},

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from abuse_acoustics.common.text import is_missing
-from abuse_acoustics.corpus.clips import Finding
+from abuse_acoustics.corpus.clips import TRAIN, Finding
 from abuse_acoustics.evaluation.columns import Pair
 
 Row = dict[str, Any]
@@ -46,13 +46,14 @@ class Table(NamedTuple):
 
 @dataclass
 class Results:
-    """`tables` has "audit" if one was made, and "selection" if train clips picked `chosen`."""
+    """`tables` has "audit", "few_shot", "search" and "selection" only where those were made."""
 
     tables: dict[str, pd.DataFrame]
     chosen: Pair
     overlaps: list[Finding]
     class_name: str
     tone_sets: Collection[str] = ()  # the feature sets that hear no words
+    encoder_sets: Collection[str] = ()
 
     def rows(self, table: str, model: Pair | None = None, **values: object) -> list[Row]:
         """A table's rows for a model, or with these values in these columns."""
@@ -76,8 +77,9 @@ class Results:
         return bool(self.best["why_unheard"]) or not is_missing(self.best["uar_unheard"])
 
     @property
-    def knows_test_speakers(self) -> bool:
-        return all(row["speaker"] for row in self.rows("clips", split="test"))
+    def tested_clips(self) -> list[Row]:
+        """With folds, no clip is in train alone."""
+        return [row for row in self.rows("clips") if row["split"] != TRAIN]
 
     @property
     def leads_with_unheard(self) -> bool:

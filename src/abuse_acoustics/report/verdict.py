@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from abuse_acoustics.common.text import is_missing, listed, with_interval
 from abuse_acoustics.evaluation.metrics import CHANCE
 from abuse_acoustics.report.caveats import may_recognise_voices
-from abuse_acoustics.report.findings import beats_baselines, is_over_chance
+from abuse_acoustics.report.claims import beats_baselines, is_over_chance
 from abuse_acoustics.report.glossary import model_in_words
 from abuse_acoustics.report.results import Results, model_of
 from abuse_acoustics.report.subgroups import uneven_columns
@@ -51,7 +51,7 @@ def limits(results: Results) -> Iterator[str]:
         yield f"{chosen} does clearly worse on some clips, by {listed(columns)}."
     if best["too_few"] or best[results.leading("why")]:
         yield "The test clips come from few speakers or recordings."
-    elif not results.knows_test_speakers:
+    elif not all(clip["speaker"] for clip in results.tested_clips):
         yield "Speakers are not all known, so it may be less sure than it looks."
     if best["adapts"] and best["condition"] != ALL:
         yield "It needs unlabelled audio of each new language."

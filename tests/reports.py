@@ -52,13 +52,15 @@ def recipe(name, **settings):
     return load_settings(settings).recipe("egemaps", name)
 
 
-def report(folder, clips, models, baselines=None, chosen=None, settings=None, **tables):
+def report(
+    folder, clips, models, baselines=None, chosen=None, settings=None, preset=None, **tables
+):
     """`models` and `baselines` say, by name, which clips each gets right. The best comes first.
 
     The page is also written to `folder`, and shows the figures that lie there.
     """
     settings, chosen = load_settings(settings or {}), chosen or next(iter(models))
-    ranked = {("egemaps", name): evaluated(clips, one) for name, one in models.items()}
+    ranked = {_pair(name): evaluated(clips, one) for name, one in models.items()}
     found = outcomes(clips, models[chosen], chosen)
     groups = groups_of(found.clips, settings.grouping)
     rivals = {
@@ -89,12 +91,12 @@ def report(folder, clips, models, baselines=None, chosen=None, settings=None, **
             [{"important": 0, "rank_correlation": np.nan, "why": ""}]
         ),
     }
-    results = Results(tables, ("egemaps", chosen), [], settings.class_name, ["egemaps"])
-    figures = {name: folder / f"{name}.png" for name in (*FIGURES, "heatmap")}
+    results = Results(tables, _pair(chosen), [], settings.class_name, ["egemaps"], ["whisper"])
+    figures = {name: folder / f"{name}.png" for name in (*FIGURES, "heatmap", "few_shot")}
     for path in figures.values():
         path.touch()
     corpus = {"name": "test", "clips": len(clips), "digest": "", "synthetic": True}
-    run = {"settings": asdict(settings), "versions": {}, "corpus": corpus}
+    run = {"settings": asdict(settings) | {"preset": preset}, "versions": {}, "corpus": corpus}
     html = report_html(results, run, clips, [], dict.fromkeys(ranked, figures["heatmap"]), figures)
     (folder / "report.html").write_text(html, "utf-8")
     return BeautifulSoup(html, "html.parser")
@@ -104,6 +106,11 @@ def answer(page, question_starts):
     """An answer on the first screen, or None if the question is not asked."""
     asked = [one for one in page.header.find_all("dt") if one.text.startswith(question_starts)]
     return asked[0].find_next("dd").text if asked else None
+
+
+def _pair(name):
+    """`rf`, or `whisper/rf`."""
+    return tuple(f"egemaps/{name}".split("/")[-2:])
 
 
 def _tests(clips, language):

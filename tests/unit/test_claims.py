@@ -1,5 +1,7 @@
 """What the report claims, of weak results as well as good ones."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -56,6 +58,42 @@ def test_a_gap_between_groups_is_named_only_where_it_is_clear(tmp_path):
     assert "By gender, the UAR for “f” differs from the rest by −0.3" in text
     assert "No group clearly does worse by room" in text
     assert "clearly worse on some clips, by gender" in page.find(id="verdict").text
+
+
+@pytest.mark.parametrize(
+    ("encoder", "word"),
+    [(GOOD, "Yes."), (right_in(0.72, "other"), "Not clearly."), (right_in(0.45), "No,")],
+)
+def test_what_an_encoder_adds_comes_with_its_interval(tmp_path, encoder, word):
+    weak = right_in(0.6)
+    models = {"whisper/lr": encoder, "rf": FAIR, "lr": weak, "whisper/rf": right_in(0.4)}
+    text = answer(report(tmp_path, corpus(), models, chosen="rf"), "Does an encoder")
+    assert text.startswith(word)
+    pattern = r"LR on Whisper, has a lead in UAR of (\S+) \(.* to .*\) over .* RF on eGeMAPS"
+    uars = [evaluated(corpus(), one).means["cross-language"].uar.value for one in (encoder, FAIR)]
+    assert re.search(pattern, text)[1] == f"{uars[0] - uars[1]:+.3f}".replace("-", "−")
+
+
+def test_an_encoder_alone_in_the_grid_is_compared_with_nothing(tmp_path):
+    page = report(tmp_path, corpus(), {"whisper/lr": GOOD})
+    assert answer(page, "Does an encoder").startswith("That cannot be said")
+    assert "hears tone" not in page.text
+
+
+def test_few_shot_means_are_over_the_same_languages_at_every_count(tmp_path):
+    points = [("A", 0, 0.6), ("A", 5, 0.7), ("A", 50, 0.99), ("B", 0, 0.5), ("B", 5, 0.8)]
+    curves = pd.DataFrame(points, columns=["language", "shots", "uar"]).assign(note="")
+    bounds = (f"{name}_{end}" for name in ("uar", "within_uar") for end in ("low", "high"))
+    curves = curves.assign(within_uar=0.9, **dict.fromkeys(bounds))
+    page = report(tmp_path, corpus(), {"rf": GOOD}, few_shot=curves)
+    assert "0.55 with 0 and 0.75 with 5 labelled" in answer(page, "How many clips")
+    assert page.find(id="few-shot") and "few-shot curves" in page.find(id="protocol").text
+
+
+@pytest.mark.parametrize("preset", [None, "fast"])
+def test_the_fast_preset_is_not_passed_off_as_the_papers_estimators(tmp_path, preset):
+    header = report(tmp_path, corpus(3, "A"), {"rf": GOOD}, preset=preset).header.text
+    assert ("not the paper’s exact estimators" in header) == bool(preset)
 
 
 def test_terms_are_explained_where_they_first_stand(tmp_path):

@@ -64,7 +64,7 @@ def test_only_condition_all_at_the_first_seed_counts_and_segments_stay_apart(tmp
 
 
 def test_the_table_counts_wrong_models_and_keeps_other_columns_as_text(tmp_path):
-    others = (("score", "=1+1"), ("@mood", "007"))
+    others = (("score", "=1+1"), ("@mood", "007"), ("level", "-3.5"))
     clips = [clip._replace(other_columns=others) for clip in corpus(3)]
     models = [right_in(0.7), right_in(0.5, "a"), right_in(0.5, "b")]
     grid = [outcomes(clips, model) for model in models]
@@ -76,6 +76,7 @@ def test_the_table_counts_wrong_models_and_keeps_other_columns_as_text(tmp_path)
         if not models[0](clip)
     }
     assert set(table["table_score"]) == {"'=1+1"} and set(table["'@mood"]) == {"007"}
+    assert set(table["level"]) == {"-3.5"}
 
 
 def test_confusion_counts_equal_scikit_learns():

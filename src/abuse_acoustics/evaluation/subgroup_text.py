@@ -29,7 +29,7 @@ def group_tables(
     for column, rows in by_column(subgroups).items():
         caption = f"Scores by {column_title(column)}"
         if len(rows) > _MOST_GROUPS:
-            caption += f" (the {_MOST_GROUPS} of {len(rows):,} with most errors)"
+            caption += f", for those of the {len(rows):,} with most errors"
             rows = sorted(rows, key=lambda row: -row["wrong"])[:_MOST_GROUPS]
         shown = {one: title for one, title in rates.items() if _any_has(rows, one)}
         cells = [

@@ -47,9 +47,7 @@ def draw_effect_sizes(
 def draw_agreement(agreement: Path, notice: str, dpi: int, png: Path, pdf: Path) -> None:
     features = read_csv(agreement)
     if features.empty:
-        why = (
-            "Left out: an encoder's features have no names, so there are no tests to compare with."
-        )
+        why = "Left out: an encoder's features have no names, and so no tests."
         with printed_figure((COLUMN_INCHES, 0.2), [], f"{why} {notice}", dpi, png, pdf):
             return
     top = features.head(_NAMED_FEATURES)

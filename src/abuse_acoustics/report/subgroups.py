@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from abuse_acoustics.common.text import counted, is_missing, listed, with_interval
+from abuse_acoustics.corpus.groups import SPEAKER
 from abuse_acoustics.evaluation.subgroup_text import (
     METRIC_NAMES,
     by_column,
@@ -35,8 +36,8 @@ def gap_sentences(results: Results) -> Iterator[str]:
         if worst := _clearly_worst(rows):
             row, metric = worst
             yield (
-                f"By {column_title(column)}, the {METRIC_NAMES[metric]} for “{row['value']}” differs "
-                f"from the rest by {with_interval(row, f'{metric}_gap', '+.2f')}."
+                f"By {column_title(column)}, the {METRIC_NAMES[metric]} for “{row['value']}” "
+                f"differs from the rest by {with_interval(row, f'{metric}_gap', '+.2f')}."
             )
         elif any(not is_missing(row[f"{one}_gap_low"]) for row in rows for one in METRICS):
             even.append(column_title(column))
@@ -51,11 +52,10 @@ def gap_sentences(results: Results) -> Iterator[str]:
 
 
 def uneven_columns(results: Results) -> list[str]:
-    return [
-        column_title(name)
-        for name, rows in by_column(results.tables["subgroups"]).items()
-        if _clearly_worst(rows)
-    ]
+    """Among many speakers some always fare worse, which the intervals already allow for."""
+    columns = by_column(results.tables["subgroups"])
+    columns.pop(SPEAKER, None)
+    return [column_title(name) for name, rows in columns.items() if _clearly_worst(rows)]
 
 
 def confusion_table(results: Results) -> Table:

@@ -22,7 +22,7 @@ def search_tables(results: Results) -> list[Table]:
 
 
 def few_shot_sentences(results: Results) -> Iterator[str]:
-    """Means over the same languages at every count. They have no interval, so they claim nothing."""
+    """Means over the same languages at every count. Without an interval they claim nothing."""
     if "few_shot" not in results.tables:
         return
     curves = results.tables["few_shot"].dropna(subset=["uar", "within_uar"])

@@ -8,7 +8,8 @@ from sklearn.metrics import balanced_accuracy_score, recall_score
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from abuse_acoustics.corpus.groups import Grouping, grouping_problems, groups_of
-from abuse_acoustics.evaluation.estimates import Interval
+from abuse_acoustics.evaluation.estimates import Interval, estimate
+from abuse_acoustics.evaluation.sample import sample_of
 from abuse_acoustics.evaluation.subgroups import gap, subgroup_table
 
 from evaluations import spoken
@@ -72,6 +73,16 @@ def test_all_of_a_columns_gaps_hold_the_truth_when_speakers_differ(groups, true_
             or (truth > found["uar_gap_high"]).any()
         )
     assert missed <= 6
+
+
+def test_the_gap_of_one_speaker_among_many_is_that_to_all_the_others():
+    clips = spoken("A", "test", 120)
+    predicted = labels(clips) == (np.random.default_rng(0).random(len(clips)) < 0.7)
+    found = table(clips, predicted).loc["speaker", clips[0].speaker]
+    rest = estimate("uar", sample_of(clips[10:]), predicted[10:, None], 200).interval
+    expected = gap(Interval(*found[["uar", "uar_low", "uar_high"]]), rest, 120)
+    assert found["uar_gap"] == pytest.approx(expected.value)
+    assert list(found[["uar_gap_low", "uar_gap_high"]]) == pytest.approx(expected[1:3], abs=0.002)
 
 
 def test_a_small_group_says_so_and_an_empty_cell_is_compared_with_none():

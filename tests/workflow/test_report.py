@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.tables import read_csv
+from abuse_acoustics.common.text import number
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
@@ -20,12 +21,12 @@ from studies import Study
 
 LANGUAGES = ["NA", "हिन्दी", "Swiss German", "=$x_{1}$ <b>/&'"]
 # Few of these can a browser play.
-FORMATS = {"wma": "wmav2", "au": "pcm_s16be", "mkv": "flac", "ac3": "ac3", "aiff": "pcm_s16be"}
+FORMATS = {"wv": "wavpack", "au": "pcm_s16be", "mkv": "flac", "ac3": "ac3", "aiff": "pcm_s16be"}
 SECONDS = 0.7
 
 
-def pitch_of(number):
-    return 100 + 4 * number
+def pitch_of(n):
+    return 100 + 4 * n
 
 
 @pytest.fixture(scope="module")
@@ -42,18 +43,18 @@ def odd(tmp_path_factory):
     study.use_own_checkout(root / "checkout")
     study.corpus.parent.mkdir()
     rows, long = [], []
-    for number in range(48):
-        signal, span = voice(SECONDS, 48_000, pitch_of(number)), ["", ""]
-        if number % 12 > 9:
+    for n in range(48):
+        signal, span = voice(SECONDS, 48_000, pitch_of(n)), ["", ""]
+        if n % 12 > 9:
             name, span = "long.m4a", [SECONDS * len(long), SECONDS * (len(long) + 1)]
             long.append(signal)
         else:
-            suffix, codec = list(FORMATS.items())[number % 5]
-            name = f"=<img src=x> {{{number}}} '$a'.{suffix}"
+            suffix, codec = list(FORMATS.items())[n % 5]
+            name = f"=<img src=x> {{{n}}} '$a'.{suffix}"
             encode(study.corpus.parent / name, signal, codec, 48_000)
-        label, split = ["No", "Yes"][number % 2], ["train", "test"][number % 12 > 5]
-        described = [LANGUAGES[number // 12], label, split, f"00{number}"]
-        rows.append([name, *described, *span, f"=<b>{number % 3}"])
+        label, split = ["No", "Yes"][n % 2], ["train", "test"][n % 12 > 5]
+        described = [LANGUAGES[n // 12], label, split, f"00{n}"]
+        rows.append([name, *described, *span, f"=<b>{n % 3}"])
     encode(study.corpus.parent / "long.m4a", np.concatenate(long), "aac", 48_000)
     write_table(study.corpus, rows, [*COLUMNS, "start", "end", "<i>room"])
     study.run()
@@ -63,7 +64,7 @@ def odd(tmp_path_factory):
 def test_each_wrong_clip_plays_from_a_copy_of_the_results(odd, tmp_path):
     results = shutil.copytree(odd.results, tmp_path / "moved #1")
     errors = read_csv(results / "tables/errors.csv")
-    assert errors["start"].notna().any() and errors["file"].str[-3:].nunique() > 3
+    assert errors["start"].notna().any() and errors["file"].str[-2:].nunique() > 3
     with chromium() as browser, opened(browser, results / "report.html") as page:
         assert page.locator("b, i, img[src=x]").count() == 0
         assert page.evaluate("Math.min(...[...document.images].map((one) => one.naturalWidth))") > 0
@@ -147,7 +148,7 @@ def test_the_comparison_gives_each_difference(finished):
         Results(tables, ("egemaps", "rf"), [], "abusive"), languages
     )
     uar = tables["summary"]["uar"].iloc[-1]
-    difference = f"{uar - 0.79:+.2f}".replace("-", "−")
+    difference = number(uar - 0.79, "+.2f")
     assert one.rows[-1][:5] == [
         "RF on eGeMAPS, with your settings",
         "all",

@@ -13,6 +13,7 @@ from abuse_acoustics.common.text import counted
 from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.corpus.groups import EMPTY, SPEAKER, Grouping, Groups, groups_of
 from abuse_acoustics.evaluation.estimates import FEWEST_SPEAKERS, Interval, estimate
+from abuse_acoustics.evaluation.metrics import Counts, count
 from abuse_acoustics.evaluation.outcomes import read_outcomes
 from abuse_acoustics.evaluation.sample import Sample, sample_of
 
@@ -21,6 +22,7 @@ METRICS = {"uar": (True, False), "recall": (True,), "false_positive_rate": (Fals
 TOO_SMALL = "too small to judge"
 _CLASS_NAMES = {True: "positive", False: "negative"}
 _FEWEST_CLIPS = FEWEST_SPEAKERS  # of a class
+_SLIGHT = 0.01  # Leaving out this share of the clips hardly changes the width of an interval.
 
 Scores = Mapping[str, Interval]  # by metric
 
@@ -60,33 +62,46 @@ def gap(own: Interval, rest: Interval, comparisons: int) -> Interval:
 def _rows(
     clips: Sequence[Clip], predicted: np.ndarray, groups: Groups, is_speaker: bool, resamples: int
 ) -> Iterator[dict[str, Any]]:
-    everyone, cells = sample_of(clips), np.array(groups.cells, object)
+    everyone, (values, codes) = sample_of(clips), np.unique(groups.cells, return_inverse=True)
+    code_of = {value: code for code, value in enumerate(values)}
     # One speaker's score is about that speaker, so it varies with the clips alone.
     within = sample_of([clip._replace(speaker="") for clip in clips]) if is_speaker else everyone
-    scores = {
-        value: {
-            metric: _score(metric, within, predicted, cells == value, resamples)
-            for metric in METRICS
-        }
-        for value in groups.values
-    }
     # A clip whose cell is empty may belong to any group, so it is compared with none.
+    is_known = codes != code_of.get(EMPTY, -1)
     known = [value for value in groups.values if value != EMPTY]
+
+    def scores_of(sample: Sample, part: np.ndarray) -> Scores:
+        own, called = sample.where(part), predicted[part]
+        return {metric: _score(metric, own, called, resamples) for metric in METRICS}
+
+    scores = {value: scores_of(within, codes == code_of[value]) for value in groups.values}
     judged = {one: sum(not scores[value][one].why for value in known) for one in METRICS}
+    whole = scores_of(everyone, is_known)
     for value, own in scores.items():
-        rest = (cells != value) & (cells != EMPTY) & (value != EMPTY)
-        gaps = dict.fromkeys(METRICS, Interval(np.nan))
-        for metric in (one for one in METRICS if not own[one].why):
-            others = _score(metric, everyone, predicted, rest, resamples)
-            gaps[metric] = gap(own[metric], others, 1 if len(known) == 2 else judged[metric])
-        yield _row(value, everyone.abusive[cells == value], predicted[cells == value], own, gaps)
+        part, gaps = codes == code_of[value], dict.fromkeys(METRICS, Interval(np.nan))
+        if metrics := [one for one in METRICS if value != EMPTY and not own[one].why]:
+            rest = is_known & ~part
+            if part.sum() < _SLIGHT * rest.sum():
+                others = _moved(whole, count(everyone.abusive[rest], predicted[rest]))
+            else:
+                others = scores_of(everyone, rest)
+            for one in metrics:
+                gaps[one] = gap(own[one], others[one], 1 if len(known) == 2 else judged[one])
+        yield _row(value, everyone.abusive[part], predicted[part], own, gaps)
 
 
-def _score(
-    metric: str, sample: Sample, predicted: np.ndarray, part: np.ndarray, resamples: int
-) -> Interval:
-    own = sample.where(part)
-    found = estimate(metric, own, predicted[part, None], resamples)
+def _moved(scores: Scores, counts: Counts) -> Scores:
+    """The same widths about these counts' scores. Thousands of speakers would each need a rest."""
+    with np.errstate(invalid="ignore"):
+        values = {metric: float(getattr(counts, metric)) for metric in scores}
+    return {
+        metric: Interval(*np.array(found[:3]) + values[metric] - found.value)
+        for metric, found in scores.items()
+    }
+
+
+def _score(metric: str, own: Sample, predicted: np.ndarray, resamples: int) -> Interval:
+    found = estimate(metric, own, predicted[:, None], resamples)
     for label in METRICS[metric]:
         if (clips := int((own.abusive == label).sum())) < _FEWEST_CLIPS:
             has = f"only {counted(clips, 'clip')}" if clips else "no clip"

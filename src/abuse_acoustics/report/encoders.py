@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from abuse_acoustics.common.text import is_missing, with_interval
 from abuse_acoustics.features.names import set_title
-from abuse_acoustics.models.titles import classifier_title, model_title
+from abuse_acoustics.models.titles import PAPER_MODEL, classifier_title, model_title
 from abuse_acoustics.report.claims import signed, yes_or_no
 from abuse_acoustics.report.results import Results, Row, Table, model_of
 
@@ -27,10 +27,11 @@ def encoder_sentences(results: Results) -> Iterator[str]:
         f"The first model with an encoder, {model_title(*model_of(first))}, has a lead in UAR of "
         f"{signed(lead)} over the first on {whose}, {model_title(*model_of(rival))}."
     )
-    if first["classifier"] != rival["classifier"]:
-        alike = rival["feature_set"], first["classifier"]
-        lead = results.difference(model_of(first), alike, first["condition"])
-        yield f"Over the same classifier on {set_title(alike[0])}, it is {signed(lead)}."
+    # The same classifier shows the features' own part, and the paper's model is the usual rival.
+    others = {(rival["feature_set"], first["classifier"]), PAPER_MODEL} - {model_of(rival)}
+    for other in (model for model in map(model_of, rivals) if model in others):
+        lead = results.difference(model_of(first), other, first["condition"])
+        yield f"Over {model_title(*other)}, it is {signed(lead)}."
 
 
 def encoder_tables(results: Results) -> list[Table]:

@@ -17,7 +17,7 @@ _CLASSIFIERS = {
     "svm": "a support vector machine",
     "rf": "a random forest",
     "adapted": "a logistic regression that adapts to each language",
-    "probe": "a linear probe",
+    "probe": "a logistic regression made for many features",
 }
 _SETS = {
     "egemaps": "88 acoustic measures",
@@ -27,16 +27,16 @@ _SETS = {
 
 
 def model_in_words(feature_set: str, classifier: str) -> str:
-    """A name of the user's own stands alone.
+    """With the names that the rest of the report uses.
 
-    >>> model_in_words("egemaps", "rf"), model_in_words("mine", "knn")
-    ('a random forest (RF) on 88 acoustic measures (eGeMAPS)', 'knn on mine')
+    >>> model_in_words("egemaps", "knn")
+    'your classifier (knn) on 88 acoustic measures (eGeMAPS)'
     """
     parts = [
-        (_CLASSIFIERS.get(classifier), classifier_title(classifier).replace(" (ours)", "")),
-        (_SETS.get(feature_set), set_title(feature_set)),
+        (_CLASSIFIERS.get(classifier, "your classifier"), classifier_title(classifier)),
+        (_SETS.get(feature_set, "your features"), set_title(feature_set)),
     ]
-    return " on ".join(f"{words} ({name})" if words else name for words, name in parts)
+    return " on ".join(f"{words} ({name.removesuffix(' (ours)')})" for words, name in parts)
 
 
 def model_terms(models: Iterable[Pair]) -> dict[str, str]:

@@ -39,9 +39,8 @@ class Table(NamedTuple):
     @property
     def numbers_across(self) -> int:
         """On a phone's card."""
-        return (
-            3 if any("(" in cell for row in self.rows for cell in row[self.text_columns :]) else 4
-        )
+        numbers = (cell for row in self.rows for cell in row[self.text_columns :])
+        return 3 if any(len(cell) > 8 for cell in numbers) else 4
 
 
 @dataclass

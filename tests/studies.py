@@ -55,8 +55,9 @@ class Study:
 
     def start(self, *arguments, **options):
         (self.folder / "study.yaml").write_text(yaml.safe_dump(self.settings))
+        # Each further core costs a worker's imports. A later --cores wins.
         return subprocess.Popen(
-            [BIN / "abuse-acoustics", "run", "--cores=2", *arguments, "--configfile", "study.yaml"],
+            [BIN / "abuse-acoustics", "run", "--cores=1", *arguments, "--configfile", "study.yaml"],
             cwd=self.folder,
             env=os.environ | self.environment,
             stdout=subprocess.PIPE,

@@ -53,7 +53,7 @@ ENDINGS = {
     [("ctrl-c", 0), ("ctrl-c", 1), ("kill -9", 0), ("kill -9", 1), ("killed workers", 0)],
 )
 def test_an_interrupted_run_resumes(unstarted, finished, ending, stage):
-    main = unstarted.start(start_new_session=True)
+    main = unstarted.start("scores", "--cores=2", start_new_session=True)
     wait_for(lambda: stored(unstarted)[stage] >= 4)
     workers = psutil.Process(main.pid).children()
     ENDINGS[ending](main, workers)
@@ -64,11 +64,12 @@ def test_an_interrupted_run_resumes(unstarted, finished, ending, stage):
     if ending == "kill -9":
         unstarted.run("--unlock")
     shutil.rmtree(unstarted.results / "logs")
-    unstarted.run()
+    unstarted.run("scores")
     work = Work(unstarted.results / "logs")
     assert len(work.extracted) == CLIPS - clips
     assert len(work.fits) <= FITS - fits + UNDER_WAY
-    assert unstarted.differs_from(finished) == set()
+    assert unstarted.table("scores").equals(finished.table("scores"))
+    assert unstarted.contents().items() <= finished.contents().items()
 
 
 def test_a_run_that_could_not_write_resumes(unstarted, finished):

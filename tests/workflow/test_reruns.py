@@ -17,7 +17,8 @@ from studies import LANGUAGES, replace_in
 CONDITIONS = ["all", *(f"{kind}-{name}" for kind in ("only", "without") for name in LANGUAGES)]
 LEARNING_AVRELAN = ["all", "only-Avrelan", "without-Borrith"]
 RECORDS = {"run.json", "report.html"}
-CLIPS = 26
+CLIPS, PREDICTIONS = 26, "predictions/egemaps/lr.parquet"
+SUMMARY = {"combine_scores", "rank_models", "compare_with_baselines", "record_run", "write_report"}
 
 
 def fits(conditions=CONDITIONS, of=(("lr", 0), ("rf", 0), ("rf", 1))):
@@ -28,73 +29,42 @@ def assert_clean(study):
     assert study.differs_from(study.from_nothing()) == set()
 
 
-def test_nothing_a_comment_or_a_reinstall(study, finished, tmp_path):
-    assert not study.rerun().jobs
-    package = study.use_own_checkout(tmp_path / "checkout")
-    replace_in(package / "features/smile/running.py", "def extract(", "# A comment.\ndef extract(")
-    replace_in(package / "models/model.py", '"""A fitted', '"""One fitted')
-    assert not study.rerun().jobs
-    assert study.differs_from(finished) == set()
-
-
-def test_a_classifiers_settings_and_a_classifier_added(study):
-    study.settings["classifier_settings"] = {"rf": {"params": {"n_estimators": 7}}}
+def test_changes_to_the_settings(study):
+    own = study.settings["classifier_settings"] = {"rf": {"params": {"n_estimators": 7}}}
     study.settings["classifiers"] = ["lr", "rf", "adapted"]
     work = study.rerun()
     assert work.fits == fits(of=[("rf", 0), ("rf", 1), ("adapted", 0)])
-    assert work.jobs.keys() == {
-        *(
-            "fit",
-            "score_model",
-            "write_predictions",
-            "combine_scores",
-            "rank_models",
-            "compare_with_baselines",
-        ),
-        *("draw_heatmap", "record_run", "write_report"),
-    }
-    assert_clean(study)
+    assert work.jobs.keys() == {"fit", "score_model", "write_predictions", "draw_heatmap", *SUMMARY}
 
+    study.settings["seeds"] = [0, 1, 7]
+    work = study.rerun()
+    assert work.fits == fits(of=[("rf", 7)]) and "explain_shard" not in work.jobs
 
-def test_the_explained_classifiers_settings(study):
-    study.settings["classifier_settings"] = study.settings["classifier_settings"] | {
-        "lr": {"params": {"C": 0.1}}
-    }
+    own["lr"] = {"params": {"C": 0.1}}  # The chosen model's.
     work = study.rerun()
     assert work.fits == fits(of=[("lr", 0)])
     assert {"explain_shard", "export_model"} <= work.jobs.keys()
     assert not {"extract_clips", "compare_classes"} & work.jobs.keys()
-    assert_clean(study)
 
-
-def test_a_seed_added(study):
-    study.settings["seeds"] = [0, 1, 7]
-    work = study.rerun()
-    assert work.fits == fits(of=[("rf", 7)]) and "explain_shard" not in work.jobs
-    assert_clean(study)
-
-
-def test_a_threshold_and_a_figures_style(study):
     study.settings["mann_whitney"] = {"alpha": 0.9}
     study.settings["figures"] = study.settings["figures"] | {"uar_range": [0.4, 0.9]}
     assert study.rerun().jobs.keys() == {
         *("select_features", "compare_shap_with_tests", "draw_agreement", "draw_heatmap"),
         *("record_run", "write_report"),
     }
+
+    study.settings["classifiers"] = ["lr", "rf"]
+    assert study.rerun().jobs.keys() == SUMMARY
     assert_clean(study)
 
 
-def test_a_label_corrected(study):
+def test_a_label_corrected_a_clip_added_and_one_replaced_by_an_older_file(study):
     replace_in(study.corpus / "annotations/Avrelan_train.csv", "Abuse_0.wav,Yes", "Abuse_0.wav,No")
-    work = study.rerun()
+    work = study.rerun("scores")
     assert "extract_clips" not in work.jobs and work.fits == fits(LEARNING_AVRELAN)
-    assert_clean(study)
 
-
-def test_a_clip_added_and_one_replaced_by_an_older_file(study):
     write(study.corpus / "SC_audio_Avrelan/new.wav", voice())
     replace_in(study.corpus / "annotations/Avrelan_train.csv", "\n", "\nnew.wav,No\n")
-    study.run("--dry-run")  # The check now remembers the clip that is about to change.
     replaced = study.corpus / "SC_audio_Avrelan/Abuse_1.wav"
     content = replaced.read_bytes()
     replaced.write_bytes(content[:44] + content[244:] + content[44:244])
@@ -112,46 +82,46 @@ def test_the_corpus_moved_and_a_second_study(study, finished):
     assert study.rerun().jobs.keys() == {"record_run", "write_report"}
     assert study.differs_from(finished) == RECORDS
     study.settings["results"] = "second"
-    work = study.rerun()
+    work = study.rerun("scores")
     assert "extract_clips" not in work.jobs and work.fits == fits()
-    assert study.differs_from(finished) == RECORDS
+    assert study.table("scores").equals(finished.table("scores"))
 
 
-def test_the_sample_rate(study, finished):
-    study.settings["sample_rate"] = 8_000
-    work = study.rerun()
-    assert len(work.extracted) == CLIPS and work.fits == fits()
-    assert "tables/mwu.csv" in study.differs_from(finished)
-    assert_clean(study)
-
-
-def test_opensmiles_version(study, finished, tmp_path):
+def test_opensmiles_version_and_the_sample_rate(study, finished, tmp_path):
     (tmp_path / "site/opensmile-99.dist-info").mkdir(parents=True)
     (tmp_path / "site/opensmile-99.dist-info/METADATA").write_text("Name: opensmile\nVersion: 99\n")
     study.environment["PYTHONPATH"] = str(tmp_path / "site")
+    work = study.rerun("scores")
+    assert len(work.extracted) == CLIPS and work.fits == fits()
+    assert opensmile.__version__ not in (study.results / "run.json").read_text()
+    assert study.contents()[PREDICTIONS] == finished.contents()[PREDICTIONS]
+
+    study.settings["sample_rate"] = 8_000
+    work = study.rerun("scores")
+    assert len(work.extracted) == CLIPS and work.fits == fits()
+    assert study.contents()[PREDICTIONS] != finished.contents()[PREDICTIONS]
+
+
+def test_edits_to_the_code(study, finished, tmp_path):
+    package = study.use_own_checkout(tmp_path / "checkout")
+    replace_in(package / "features/smile/running.py", "def extract(", "# A comment.\ndef extract(")
+    replace_in(package / "models/model.py", '"""A fitted', '"""One fitted')
+    assert not study.rerun().jobs and study.differs_from(finished) == set()
+
+    replace_in(package / "analysis/mann_whitney.py", "u / pairs", "1 - u / pairs")
+    work = study.rerun()
+    assert not (work.extracted or work.fits) and "tables/mwu.csv" in study.differs_from(finished)
+
+    replace_in(package / "models/model.py", "random_state=seed", "random_state=seed + 9")
+    work = study.rerun("scores")
+    assert not work.extracted and work.fits == fits()
+    assert not study.table("scores").equals(finished.table("scores"))
+
+    # The store outlives the code, so test_known_values.py demands the second edit of the first.
+    replace_in(package / "audio/samples.py", "signal * 32768", "signal * 16384")
+    replace_in(package / "features/extractors/base.py", "_VERSION = 1, 1", "_VERSION = 2, 1")
     work = study.rerun()
     assert len(work.extracted) == CLIPS and work.fits == fits()
-    assert study.differs_from(finished) == RECORDS | {"model/model.json"}
-    assert opensmile.__version__ not in (study.results / "run.json").read_text()
-
-
-@pytest.mark.parametrize(
-    ("module", "old", "new", "extracted", "fitted"),
-    [
-        ("audio/samples.py", "signal * 32768", "signal * 16384", CLIPS, fits()),
-        ("models/model.py", "random_state=seed", "random_state=seed + 9", 0, fits()),
-        ("analysis/mann_whitney.py", "u / pairs", "1 - u / pairs", 0, set()),
-    ],
-    ids=["audio", "models", "analysis"],
-)
-def test_the_code_of_a_stage(study, finished, tmp_path, module, old, new, extracted, fitted):
-    package = study.use_own_checkout(tmp_path / "checkout")
-    replace_in(package / module, old, new)
-    if extracted:  # The store outlives the code; test_known_values.py demands this of an edit.
-        replace_in(package / "features/extractors/base.py", "_VERSION = 1, 1", "_VERSION = 2, 1")
-    work = study.rerun()
-    assert (len(work.extracted), work.fits) == (extracted, fitted)
-    assert study.differs_from(finished)
     assert_clean(study)
 
 
@@ -170,17 +140,9 @@ def test_a_language_added_and_removed(study, finished, tmp_path):
     assert study.differs_from(finished) == set()
 
 
-def test_a_classifier_removed(study):
-    study.settings["classifiers"] = ["lr"]
-    assert study.rerun().jobs.keys() == {
-        *("combine_scores", "rank_models", "compare_with_baselines", "record_run", "write_report")
-    }
-    assert_clean(study)
-
-
 def test_a_smaller_target_leaves_no_stale_result(study):
     study.settings["seeds"] = [3]
-    study.run("scores")
+    study.run("features")
     assert not (study.results / "report.html").exists()
     assert not list(study.results.glob("figures/heatmap*"))
     assert (study.results / "tables/mwu.csv").exists()

@@ -129,7 +129,6 @@ def test_a_file_asked_for_by_its_path_is_the_targets(study):
 
 
 def test_a_second_run_on_the_same_results_is_refused(study):
-
     with (study.results / ".provenance/lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         assert "Another run is writing" in study.run(succeeds=False)

@@ -36,7 +36,7 @@ def test_results_among_a_users_files(study, finished):
 def test_a_foreign_or_edited_file_at_one_of_our_paths_stops_the_run(study):
     (study.results / "figures/shap.png").write_text("retouched")
     (study.results / "figures/heatmap.egemaps.svm.png").write_text("mine")
-    study.settings |= {"classifiers": ["lr", "svm"], "shap_clips": 3}
+    study.settings |= {"classifiers": ["lr", "svm"], "shap_clips": 10}
     before = study.contents()
     output = study.run(succeeds=False)
     assert "figures/shap.png" in output and "heatmap.egemaps.svm.png" in output

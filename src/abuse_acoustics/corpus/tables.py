@@ -76,9 +76,9 @@ def _rows_of(table: LabelTable, corpus: Corpus, reading: Reading, required: list
         raise lacking_error(str(table.path), header, lines, lacking, reading.columns)
     if "split" in columns and "split" not in chosen and _is_no_split(columns["split"], lines):
         del columns["split"]
+    others = _other_columns(header, columns)
     if "speaker" in columns and lines and not any(map(columns["speaker"].read, lines)):
         _report_no_speakers(table, columns.pop("speaker"), corpus, reading)
-    others = _other_columns(header, columns)
     _describe(corpus, columns, [name for _, name in others])
 
     rows = []

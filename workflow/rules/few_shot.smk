@@ -25,7 +25,7 @@ rule fit_shots:
     log:
         LOGS / "fit_shots/{language}/{shots}.{key}.log",
     group:
-        lambda w: "short_fits" if SHOTS.cost(w.language).seconds < 60 else None
+        lambda w: "short_shots" if SHOTS.cost(w.language).seconds < 60 else None
     resources:
         **requests(lambda w: SHOTS.cost(w.language)),
     params:
@@ -53,6 +53,7 @@ rule tabulate_shots:
     log:
         LOGS / "tabulate_shots.log",
     priority: SUMMARY
+    localrule: True
     resources:
         **SMALL,
     params:

@@ -23,7 +23,8 @@ def draw_few_shot(table: Path, notice: str, dpi: int, png: Path, pdf: Path) -> N
     counts, rows = sorted(curves["shots"].unique()), math.ceil(len(names) / 2)
     inches = (_COLUMN_INCHES, 0.95 + rows * _PANEL_INCHES + 0.3 * bool(notice))
     with printed_figure(inches, [title, *names.values()], notice, dpi, png, pdf) as figure:
-        whole = figure.subfigures()  # The figure's own bottom label holds the notice.
+        # The figure's own bottom label holds the notice.
+        whole = figure.add_subfigure(figure.add_gridspec()[0])
         panels = whole.subplots(rows, 2, sharey=True, squeeze=False).ravel()
         for axes, (language, name) in zip(panels, names.items(), strict=False):
             _draw_curve(axes, curves[curves["language"] == language], counts)

@@ -25,7 +25,7 @@ def fit_shots(
 ) -> None:
     """The draws take the seeds in turn. `picks` are those of each task's zero-shot fit."""
     name = selected(selection) or next(iter(candidates))
-    matrices, ids, predicted = Matrices(features, name.feature_set), [], []
+    matrices, ids, predicted = Matrices(features, name.feature_set), list[str](), []
     for index, task in enumerate(tasks):
         classifier, of_draws = tuned(candidates[name].classifier, picks, name, index), []
         for draw in range(draws):

@@ -35,7 +35,7 @@ def with_folds(clips: Sequence[Clip], folds: int | str) -> list[Clip]:
     # Imported here because scikit-learn costs every other run a second.
     from abuse_acoustics.splits.grouping import stratified_folds
 
-    fold_of = {}
+    fold_of: dict[str, int] = {}
     for family in families(clips):
         own = [clip for clip in clips if clip.language in family]
         strata = [f"{clip.abusive} {clip.language}" for clip in own]

@@ -27,7 +27,8 @@ def can_hold_out(clips: Sequence[Clip]) -> bool:
 
 def linked_languages(clips: Sequence[Clip]) -> dict[str, set[str]]:
     """For each language, itself and those that one of its groups reaches into."""
-    of_group, linked = defaultdict(set), defaultdict(set)
+    of_group: dict[int, set[str]] = defaultdict(set)
+    linked: dict[str, set[str]] = defaultdict(set)
     for clip, group in zip(clips, groups_of(clips), strict=True):
         of_group[group].add(clip.language)
     for languages in of_group.values():

@@ -27,8 +27,9 @@ def draw_few_shot(table: Path, notice: str, dpi: int, png: Path, pdf: Path) -> N
         whole = figure.add_subfigure(figure.add_gridspec()[0])
         panels = whole.subplots(rows, 2, sharey=True, squeeze=False).ravel()
         for axes, (language, name) in zip(panels, names.items(), strict=False):
-            _draw_curve(axes, curves[curves["language"] == language], counts)
-            axes.set_title(textwrap.fill(name, _PANEL_LETTERS), size=8, pad=3)
+            _draw_curve(axes, curve := curves[curves["language"] == language], counts)
+            caveat = "\n(no interval)" * bool(curve["uar_low"].isna().all())
+            axes.set_title(textwrap.fill(name, _PANEL_LETTERS) + caveat, size=7, pad=3)
         for unused in panels[len(names) :]:
             unused.set_visible(False)
         for axes in panels[::2]:
@@ -60,8 +61,6 @@ def _draw_curve(axes: Axes, curve: pd.DataFrame, counts: list[int]) -> None:
     if curve["uar_low"].notna().any():
         bounds = curve["uar_low"], curve["uar_high"]
         axes.vlines(x, *bounds, color=_BLUE, alpha=0.35, linewidth=3, label="95% interval")
-    else:
-        axes.text(0.98, 0.03, "no interval", size=7, ha="right", transform=axes.transAxes)
     if pd.notna(within := curve["within_uar"].iloc[0]):
         axes.axhline(within, color="0.1", linestyle="--", linewidth=0.9, label="Within language")
     axes.axhline(CHANCE, color="0.5", linestyle=":", linewidth=0.8, label="Chance")

@@ -45,8 +45,8 @@ class Bench:
     def __init__(self, parent, clips, rows):
         self.folder, self.clips, self.features = Path(tempfile.mkdtemp(dir=parent)), clips, []
         self.by_id = {clip.id: clip for clip in clips}
-        for language, own in groupby(range(len(clips)), lambda row: clips[row].language):
-            own, names = list(own), list(map(str, range(rows.shape[1])))
+        for language, group in groupby(range(len(clips)), lambda row: clips[row].language):
+            own, names = list(group), list(map(str, range(rows.shape[1])))
             self.features.append(self.folder / language)
             header = Header(MODEL.feature_set, language, [clips[row].id for row in own], names)
             write_matrix(self.features[-1], header, rows[own])

@@ -140,3 +140,11 @@ def test_intels_forest_predicts_and_is_explained_as_intels_own_object(weights):
     assert predicted.tolist() == (stock.predict(tested) == 1).tolist()
     totals = Explainer(model, rows.mean(axis=0)).values(tested).sum(axis=1)
     assert totals[predicted].min() > totals[~predicted].max()
+
+
+def test_xgboosts_linear_booster_is_explained_by_sampling():
+    model = fitted("xgboost.XGBClassifier", {"booster": "gblinear", "n_estimators": 5})
+    explainer = Explainer(model, CENTRE)
+    expected = model.scores(TEST.rows[:3]) - model.scores(CENTRE[None])
+    assert explainer.values(TEST.rows[:3]).sum(axis=1) == pytest.approx(expected, abs=1e-5)
+    assert "sampled" in explainer.method

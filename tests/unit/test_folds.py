@@ -118,7 +118,7 @@ def test_folds_that_cannot_work_are_refused_with_a_remedy(clips, folds, message)
 
 
 def test_no_model_is_picked_on_the_clips_that_folds_report():
-    with pytest.raises(InputError, match="'chosen'.*Name one"):
+    with pytest.raises(InputError, match=r"'chosen'.*Name one"):
         Study(load_settings({"folds": 3, "chosen": "best"}), dealt(voices(), 3))
 
 
@@ -145,7 +145,7 @@ def test_folds_equal_cross_val_predict(tmp_path, classifier, stock):
 @pytest.mark.parametrize("name", ["lr", "adapted"])
 @pytest.mark.parametrize("change", ["label", "features"])
 def test_a_row_changes_nothing_that_predicts_it(tmp_path, name, change):
-    """What predicts a row predicts the rest of its fold too, so their scores would show a change."""
+    """What predicts a row predicts the rest of its fold too, whose scores would show a change."""
     classifier = DEFAULTS.classifier(name)._replace(search=SEARCH)
     clips = with_folds(voices(speakers=6), 2)
     rows = noisy_rows(clips)

@@ -13,11 +13,11 @@ Fit = tuple[str, int | None, int]  # condition, the fold that it leaves out, and
 
 
 def tabulate_picks(picks: list[Path], fits: list[Fit], table: Path) -> None:
-    """A row per fit and parameter. Values are JSON, so that a number, text and null stay apart."""
+    """A row per fit and parameter."""
     rows = [
         named(pick.model)
         | {"condition": condition, "fold": fold, "seed": seed}
-        | {"parameter": name, "value": json.dumps(value, ensure_ascii=False)}
+        | {"parameter": name, "value": value if isinstance(value, str) else json.dumps(value)}
         | {"inner_uar": pick.uar, "inner_folds": pick.folds, "held_out": pick.folds_of}
         for pick, (condition, fold, seed) in zip(read_picks(picks), fits, strict=True)
         for name, value in pick.values.items()

@@ -65,6 +65,12 @@ class Split:
         return self.condition, self.fold
 
     @property
+    def work(self) -> tuple:
+        """All that decides a fit's predictions."""
+        learnt = self.train, self.labels, self.copies, self.reference, self.reference_folds
+        return *learnt, self.test, self.test_folds, self.validation
+
+    @property
     def explained(self) -> Ids:
         """A model that learns from every clip is explained on those."""
         return self.test or self.train

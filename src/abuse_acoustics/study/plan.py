@@ -64,12 +64,9 @@ class Study:
     @cached_property
     def fitted_as(self) -> dict[str, str]:
         """Splits of the same clips share one fit, such as `all` and an only language's own."""
-        clips = {
-            name: (one.train, one.test, one.validation, one.reference)
-            for name, one in self.splits.items()
-        }
-        last_with = {ids: name for name, ids in clips.items()}
-        return {name: last_with[ids] for name, ids in clips.items()}
+        work = {name: split.work for name, split in self.splits.items()}
+        last_with = {one: name for name, one in work.items()}
+        return {name: last_with[one] for name, one in work.items()}
 
     def serves_new_language(self, split: str) -> bool:
         learnt, tested = (self._languages_of(split, role) for role in ("train", "test"))

@@ -1,1 +1,1 @@
-"""Pretrained speech encoders. Only `emulation`, `families` and `network` import torch."""
+"""Pretrained speech encoders. `checkpoint`, `fetching` and `processors` work without torch."""

@@ -13,6 +13,7 @@ _PRODUCTS = (
     functional.linear,
     functional.multi_head_attention_forward,
     functional.scaled_dot_product_attention,
+    torch.matmul,
 )
 
 

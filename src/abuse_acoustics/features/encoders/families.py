@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,13 @@ import torch
 import transformers
 from safetensors.torch import load_file
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.features.encoders.attention import WITHIN_CLIPS
 from abuse_acoustics.features.encoders.checkpoint import Checkpoint
+
+_ATTENTION = {"whisper": WITHIN_CLIPS, "wavlm": "eager"}
 
 
 class Family(ABC):
@@ -27,8 +32,12 @@ class Family(ABC):
         """Frames × hidden size. Always of one clip, since both families normalise over time."""
 
     @abstractmethod
-    def transform(self, frames: Tensor, is_real: Tensor | None) -> None:
-        """Run a padded batch through the layers, whose hooks take what they need."""
+    def transform(self, clips: list[Tensor]) -> None:
+        """Run embedded clips through the layers together, whose hooks take what they need."""
+
+    @abstractmethod
+    def separate(self, batch: Tensor, lengths: list[int]) -> Sequence[Tensor]:
+        """Each clip's own frames, of what a hook took."""
 
     @abstractmethod
     def neurons(self, layer: nn.Module) -> nn.Module:
@@ -60,11 +69,14 @@ class Whisper(Family):
             frames = nn.functional.gelu(convolution(frames))
         return frames[0].T + model.embed_positions.weight[: frames.shape[2]]
 
-    def transform(self, frames: Tensor, is_real: Tensor | None) -> None:
-        mask = None if is_real is None else is_real[:, None, None, :]
+    def transform(self, clips: list[Tensor]) -> None:
+        frames = torch.cat(clips)[None]
         for layer in self.layers:
-            frames = layer(frames, mask)
+            frames = layer(frames, list(map(len, clips)))
         self.model.layer_norm(frames)
+
+    def separate(self, batch: Tensor, lengths: list[int]) -> Sequence[Tensor]:
+        return batch[0].split(lengths)
 
     def neurons(self, layer: Any) -> nn.Module:
         return layer.fc1
@@ -90,8 +102,13 @@ class Wav2Vec2(Family):
         convolved = model.feature_extractor(values.to(model.device, model.dtype))
         return first(model.feature_projection(convolved.transpose(1, 2)))[0]
 
-    def transform(self, frames: Tensor, is_real: Tensor | None) -> None:
-        self.model.encoder(frames, attention_mask=is_real)
+    def transform(self, clips: list[Tensor]) -> None:
+        real = [clip.new_ones(len(clip), dtype=torch.bool) for clip in clips]
+        frames, is_real = (pad_sequence(one, batch_first=True) for one in (clips, real))
+        self.model.encoder(frames, attention_mask=None if is_real.all() else is_real)
+
+    def separate(self, batch: Tensor, lengths: list[int]) -> Sequence[Tensor]:
+        return [frames[:length] for frames, length in zip(batch, lengths, strict=True)]
 
     def neurons(self, layer: Any) -> nn.Module:
         return layer.feed_forward.intermediate_dense
@@ -117,7 +134,7 @@ def _load(checkpoint: Checkpoint, dtype: torch.dtype, **changes: int) -> Any:
         state_dict=_weights(checkpoint),
         dtype=dtype,
         # Left open, a model's settings could name a kernel to download.
-        attn_implementation="eager" if checkpoint.family == "wavlm" else "sdpa",
+        attn_implementation=_ATTENTION.get(checkpoint.family, "sdpa"),
         output_loading_info=True,
     )
     # transformers fills what is missing with random numbers.

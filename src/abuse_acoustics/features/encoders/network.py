@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.features.encoders.checkpoint import Checkpoint
@@ -79,25 +78,15 @@ class Network:
         """Into equal pieces, so that none is left with too little to hear."""
         return np.array_split(clip, -(-len(clip) // self._family.longest_samples))
 
-    def _run(self, pieces: list[np.ndarray]) -> Iterator[list[Tensor]]:
+    def _run(self, pieces: list[np.ndarray]) -> Iterator[tuple[Tensor, ...]]:
         """Each piece's own frames in each layer. Pieces come longest first."""
         for batch in self._batches(pieces):
+            self._caught = []
             with self._arithmetic():
-                caught, lengths = self._forward(batch)
-            for row, length in enumerate(lengths):
-                yield [layer[row, :length] for layer in caught]
-
-    def _forward(self, batch: list[np.ndarray]) -> tuple[list[Tensor], list[int]]:
-        embedded = [self._family.embed(piece / np.float32(32768)) for piece in batch]
-        lengths = [len(frames) for frames in embedded]
-        is_real = None
-        if min(lengths) < max(lengths):
-            is_real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-            is_real = is_real.to(self._device)
-        self._caught = []
-        self._family.transform(pad_sequence(embedded, batch_first=True), is_real)
-        caught, self._caught = self._caught, []
-        return caught, lengths
+                embedded = [self._family.embed(piece / np.float32(32768)) for piece in batch]
+                self._family.transform(embedded)
+            caught, self._caught, lengths = self._caught, [], list(map(len, embedded))
+            yield from zip(*(self._family.separate(one, lengths) for one in caught), strict=True)
 
     def _batches(self, pieces: list[np.ndarray]) -> Iterator[list[np.ndarray]]:
         room, batch = _BATCH_FRAMES[self._device] * self._family.frame_samples, pieces[:1]

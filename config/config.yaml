@@ -45,6 +45,7 @@ classifier_settings:
   probe:
     estimator: abuse_acoustics.models.probe.Probe
     standardize: train
+    clip: 3
 
 seeds: [0, 1, 2, 3, 4]
 share_seeds: true

@@ -7,12 +7,15 @@ from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.linear_model._base import LinearClassifierMixin
 
+# Tone is spread over many features and does best with 1. Words are in few, and do best with 2.
+_POWER = 1.5
+
 
 class Probe(LinearClassifierMixin, BaseEstimator):
     """Class-balanced logistic regression that shrinks a feature less, the more the classes differ.
 
-    A coefficient's prior variance is `C` times its feature's share of the summed gaps between the
-    class means. So the layers that hear what a corpus's labels follow, be it tone or words, are
+    A coefficient's prior variance grows with the gap between its feature's class means, and all
+    add up to `C`. So the layers that hear what a corpus's labels follow, be it tone or words, are
     not drowned by the rest, and one `C` suits any number of features. Standardise them first.
     """
 
@@ -25,7 +28,8 @@ class Probe(LinearClassifierMixin, BaseEstimator):
         is_first = y == y[0]
         first, other = weights * is_first, weights * ~is_first
         gaps = np.abs((first / first.sum() - other / other.sum()).astype(X.dtype) @ X)
-        scale = np.sqrt(gaps / (gaps.sum() or 1))
+        variances = gaps**_POWER
+        scale = np.sqrt(variances / (variances.sum() or 1))
         stock = LogisticRegression(C=self.C, class_weight="balanced", max_iter=self.max_iter)
         stock.fit(X * scale, y, sample_weight)
         self.coef_, self.intercept_ = stock.coef_ * scale, stock.intercept_

@@ -8,6 +8,8 @@ from abuse_acoustics.models.classifier import FOREST, LOGISTIC, SVM, XGBOOST, Cl
 from abuse_acoustics.models.titles import OUR_CLASSIFIER
 
 _PAPER_SETS = ({"opensmile": EGEMAPS}, {"opensmile": COMPARE})
+_OUR_SET = {"encoder": "openai/whisper-small", "layers": [3, 4, 12], "pooling": "peak"}
+_PROBE = "probe"
 # Not read from config/config.yaml, which users edit.
 _AS_PUBLISHED = {
     "lr": Classifier(LOGISTIC, {"max_iter": 1000}, "train"),
@@ -17,6 +19,7 @@ _AS_PUBLISHED = {
     OUR_CLASSIFIER: Classifier(
         LOGISTIC, {"C": 0.003, "class_weight": "balanced", "max_iter": 1000}, "language", 3
     ),
+    _PROBE: Classifier("abuse_acoustics.models.probe.Probe", {}, "train", 3),
 }
 
 
@@ -31,7 +34,8 @@ class Recipe(NamedTuple):
     def origin(self) -> str:
         if self.classifier != _AS_PUBLISHED.get(self.name):
             return "custom"
-        if self.name == OUR_CLASSIFIER:
+        is_our_set = _OUR_SET.items() <= self.extractor.settings.items()
+        if is_our_set or self.name in (OUR_CLASSIFIER, _PROBE):
             return "ours"
         return "paper" if self.extractor.settings in _PAPER_SETS else "custom"
 

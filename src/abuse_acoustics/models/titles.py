@@ -4,13 +4,13 @@ from abuse_acoustics.features.names import set_title
 
 OUR_CLASSIFIER = "adapted"
 PAPER_MODEL = ("egemaps", "rf")
-_PAPER_CLASSIFIERS = {"lr": "LR", "xgboost": "XGBoost", "svm": "SVM", "rf": "RF"}
+_TITLES = {"lr": "LR", "xgboost": "XGBoost", "svm": "SVM", "rf": "RF", "probe": "Probe"}
 
 
 def classifier_title(classifier: str) -> str:
     if classifier == OUR_CLASSIFIER:
         return "Adapted (ours)"
-    return _PAPER_CLASSIFIERS.get(classifier, classifier)
+    return _TITLES.get(classifier, classifier)
 
 
 def model_title(feature_set: str, classifier: str) -> str:

@@ -27,7 +27,9 @@ def _attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
         return nn.functional.scaled_dot_product_attention(query, key, value, scale=1.0)
     # In bfloat16 on a processor, this is twice as fast as that fused kernel.
     heads = max(1, _WEIGHTS_AT_ONCE // query.shape[2] ** 2)
-    groups = zip(*(one.contiguous().split(heads, dim=1) for one in (query, key, value)), strict=True)
+    groups = zip(
+        *(one.contiguous().split(heads, dim=1) for one in (query, key, value)), strict=True
+    )
     return torch.cat([torch.matmul(torch.matmul(q, k.mT).softmax(-1), v) for q, k, v in groups], 1)
 
 

@@ -52,7 +52,8 @@ class Whisper(Family):
     def __init__(self, checkpoint: Checkpoint, depth: int, dtype: torch.dtype) -> None:
         # The decoder is two thirds of the weights, and is never run.
         no_decoder = {"decoder_layers": 0, "vocab_size": 1, "pad_token_id": 0}
-        self.model = _load(checkpoint, dtype, encoder_layers=depth, **no_decoder).encoder
+        shallow = {"encoder_layers": depth, "num_hidden_layers": depth}  # A config may hold both.
+        self.model = _load(checkpoint, dtype, **shallow, **no_decoder).encoder
         self.layers, self._full_depth = self.model.layers, checkpoint.depth
         self._spectrogram = transformers.WhisperFeatureExtractor.from_dict(
             checkpoint.preprocessor | {"dither": 0.0}

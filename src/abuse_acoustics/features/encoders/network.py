@@ -65,14 +65,10 @@ class Network:
     def frames(self, clip: np.ndarray) -> np.ndarray:
         """Frames × features: what `vectors` pools. They are evenly spread over the clip."""
         pieces = [torch.cat(layers, dim=1) for layers in self._run(self._cut(clip))]
-        frames = torch.cat(pieces).float()
-        return (frames if self._is_mean else frames.relu()).cpu().numpy()
+        return torch.cat(pieces).float().cpu().numpy()
 
     def _pool(self, frames: Tensor) -> Tensor:
-        if self._is_mean:
-            return frames.sum(0, dtype=torch.float32)
-        # Below zero a neuron is off, however far below.
-        return frames.amax(0).relu().float()
+        return frames.sum(0, dtype=torch.float32) if self._is_mean else frames.amax(0).float()
 
     def _cut(self, clip: np.ndarray) -> list[np.ndarray]:
         """Into equal pieces, so that none is left with too little to hear."""

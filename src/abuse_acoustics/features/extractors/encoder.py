@@ -28,7 +28,7 @@ class Encoder(Extractor):
     # None: where there is one. Kept out of `settings`, which go with a model to other machines.
     gpu: bool | None = field(kw_only=True)
 
-    version = 1
+    version = 2
     libraries = ("transformers",)  # It defines the layers. Another torch only rounds otherwise.
     options = ("layers", "pooling", "precision", "gpu", "revision", "digest")
     batch_seconds = 300

@@ -6,19 +6,19 @@ retries: 2
 latency-wait: 60
 show-failed-logs: true
 
-# A group of short jobs is one submission, which runs this many of them at a time.
-cores: 4
-group-components:
-  extraction: 8
-  gpu_extraction: 32
-  blocks: 40
-  feature_tables: 40
-  short_fits: 16
-  scoring: 20
-  heatmaps: 20
-
 # An encoder with `gpu: true` asks for one GPU a submission, whose jobs take turns on it.
 resources:
   gpu: 1
 set-resource-scopes:
   gpu: local
+
+# A group of short jobs is one submission, which runs this many of them at a time.
+cores: 4
+group-components:
+  gpu_extraction: 32
+  extraction: 8
+  blocks: 40
+  feature_tables: 40
+  short_fits: 16
+  scoring: 20
+  heatmaps: 20

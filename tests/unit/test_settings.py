@@ -8,7 +8,7 @@ import yaml
 
 from abuse_acoustics.bundled import ROOT, read_yaml
 from abuse_acoustics.common.errors import InputError
-from abuse_acoustics.models.classifier import Classifier
+from abuse_acoustics.models.classifier import LOGISTIC, Classifier
 from abuse_acoustics.models.validation import check_classifiers
 from abuse_acoustics.settings.loading import load_settings
 from abuse_acoustics.settings.typed import given_settings
@@ -47,6 +47,28 @@ def test_another_estimator_inherits_nothing():
     assert settings.classifier("lr") == Classifier("sklearn.naive_bayes.GaussianNB", {})
 
 
+def test_a_users_own_probe_inherits_nothing():
+    settings = typed(f"classifier_settings: {{probe: {{estimator: {LOGISTIC}}}}}")
+    assert settings.classifier("probe") == Classifier(LOGISTIC, {})
+
+
+@pytest.mark.parametrize("own", ["{table: mine.csv}", "{encoder: mine}", "{combine: [a, b]}"])
+def test_a_users_own_whisper_inherits_nothing(own):
+    settings = typed(f"feature_settings: {{whisper: {own}}}")
+    assert settings.feature_settings["whisper"] == yaml.safe_load(own)
+
+
+def test_a_change_to_our_whisper_keeps_the_rest_of_it():
+    changed = typed("feature_settings: {whisper: {layers: -1}}").feature_settings["whisper"]
+    assert changed == typed("{}").feature_settings["whisper"] | {"layers": [-1]}
+
+
+def test_an_encoder_without_torch_gives_the_command_to_install_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(InputError, match=r"pip install .*\[encoders\]"):
+        typed("feature_sets: whisper")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -58,6 +80,7 @@ def test_another_estimator_inherits_nothing():
         ("batch_size: 0", "'batch_size'"),
         ("classifiers: [forest]", "'classifiers': unknown classifier 'forest'"),
         ("feature_sets: [egemap]", "'feature_sets'.*Did you mean 'egemaps'"),
+        ("{classifiers: probe, classifier_settings: {probe: {params: {C: -1}}}}", "probe.params"),
         ("chosen: egemaps/knn", "'chosen'"),
         ("classifier_settings: {rf: {standardize: yes}}", "'classifier_settings.rf.standardize'"),
         ("classifier_settings: {rf: {estimator: no.Such}}", "'classifier_settings.rf.estimator'"),

@@ -1,6 +1,6 @@
 """The classifier `probe`: a linear model for thousands of features of which few matter."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -19,19 +19,19 @@ class Probe(LinearClassifierMixin, BaseEstimator):
     not drowned by the rest, and one `C` suits any number of features. Standardise them first.
     """
 
+    _parameter_constraints: ClassVar = LogisticRegression._parameter_constraints
+
     def __init__(self, C: float = 100.0, max_iter: int = 1000) -> None:
         self.C, self.max_iter = C, max_iter
 
     def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
         """A row of weight 2 counts as two rows, also where the classes are balanced."""
-        y, weights = np.asarray(y), np.ones(len(y)) if sample_weight is None else sample_weight
-        is_first = y == y[0]
-        first, other = weights * is_first, weights * ~is_first
-        gaps = np.abs((first / first.sum() - other / other.sum()).astype(X.dtype) @ X)
-        variances = gaps**_POWER
+        weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
+        first, other = (weights * rows / weights[rows].sum() for rows in (y == y[0], y != y[0]))
+        variances = np.abs((first - other).astype(X.dtype) @ X) ** _POWER
         scale = np.sqrt(variances / (variances.sum() or 1))
-        stock = LogisticRegression(C=self.C, class_weight="balanced", max_iter=self.max_iter)
-        stock.fit(X * scale, y, sample_weight)
+        stock = LogisticRegression(C=self.C, max_iter=self.max_iter)
+        stock.fit(X * scale, y, sample_weight=(first + other) * weights.sum() / 2)
         self.coef_, self.intercept_ = stock.coef_ * scale, stock.intercept_
         self.classes_, self.n_features_in_ = stock.classes_, stock.n_features_in_
         return self

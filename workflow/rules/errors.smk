@@ -1,29 +1,14 @@
 # Which test clips the chosen model gets wrong, for whom and why, and the page that plays them.
 
-from abuse_acoustics.common.cost import Cost
+from abuse_acoustics.study.error_jobs import audio_shards, explaining_cost
 
 # One split or, under cross-validation, a split per fold.
 TESTING = study.of_condition(ALL)
-tested = {clip for split in TESTING.values() for clip in split.test}
-tested_clips = [clip for clip in study.clips.value if clip.id in tested]
-# A shard holds the wrong ones among 90 minutes of test clips: a few MB.
-AUDIO_SHARDS = range(math.ceil(sum(clip.audio.seconds for clip in tested_clips) / 5_400))
+AUDIO_SHARDS = audio_shards(study)
 outcomes = lambda _: jobs.path(rules.gather_outcomes.output.outcomes)
-
-
-def predictions(models):
-    output = rules.write_predictions.output.table
-    return [jobs.path(output, feature_set=name, classifier=kind) for name, kind in models]
-
-
-def cost_of_explaining(w):
-    """About a fifth of the clips are wrong, and an encoder hears those again."""
-    cost = chosen_cost(study, w.split, fits=1, seconds=0.03 * len(TESTING[w.split].test))
-    encoders = [one for one in map(settings.extractor, CHOSEN_SETS) if not one.has_named_features]
-    if not encoders:
-        return cost
-    again = extraction_cost(study, encoders, tested_clips[:: 5 * len(TESTING)])
-    return Cost(*map(sum, zip(cost, again)))
+predictions = lambda models: [
+    jobs.path(rules.write_predictions.output.table, **model._asdict()) for model in models
+]
 
 
 rule gather_outcomes:
@@ -75,7 +60,7 @@ rule score_subgroups:
         LOGS / "score_subgroups.log",
     priority: SUMMARY
     resources:
-        **requests(lambda _: table_cost(study, seconds=1 + len(tested) / 1_000)),
+        **requests(lambda _: table_cost(study, seconds=1 + len(study.clips.value) / 1_000)),
     params:
         function="evaluation.subgroups:write_subgroups",
         grouping=settings.grouping,
@@ -97,7 +82,7 @@ rule explain_errors:
     group:
         "error_drivers"
     resources:
-        **requests(cost_of_explaining),
+        **requests(lambda w: explaining_cost(study, w.split)),
     params:
         function="analysis.drivers:explain_errors",
         split=lambda w: TESTING[w.split],

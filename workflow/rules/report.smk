@@ -4,19 +4,16 @@ is_target = lambda name: any(str(one).endswith(name) for one in workflow.dag_set
 EXTRACTORS = {name: settings.extractor(name) for name in settings.feature_sets}
 ENCODER_SETS = [name for name, one in EXTRACTORS.items() if not one.has_named_features]
 TONE_SETS = [name for name, one in EXTRACTORS.items() if one.reads_audio and one.has_named_features]
-
-
-@cache
-def shown(suffix):
-    """The report shows an audit and few-shot curves that are current, or that this run makes."""
-    extras = {"audit": audit_table(), "few_shot": few_shot_files(required=is_target("few_shot"))}
-    return [
+# The report shows an audit and few-shot curves that are current, or that this run makes.
+extras = lambda: {"audit": audit_table(), "few_shot": few_shot_files(is_target("few_shot"))}
+shown = cache(
+    lambda suffix: [
         path
-        for target, files in extras.items()
-        if is_target(target) or all(map(jobs.is_current, files))
+        for target, files in extras().items()
         for path in files
-        if path.endswith(suffix)
+        if path.endswith(suffix) and (is_target(target) or all(map(jobs.is_current, files)))
     ]
+)
 
 
 rule record_run:

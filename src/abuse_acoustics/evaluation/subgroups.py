@@ -41,10 +41,8 @@ def subgroup_table(
         for column, own in groups.items()
         for row in _rows(clips, predicted, own, column == SPEAKER, resamples)
     ]
-    nothing = dict.fromkeys(METRICS, Interval(np.nan))
-    return pd.DataFrame(
-        rows, columns=["column", *_row("", *np.zeros((2, 0), bool), nothing, nothing)]
-    )
+    nobody, nothing = np.zeros(0, bool), dict.fromkeys(METRICS, Interval(np.nan))
+    return pd.DataFrame(rows, columns=["column", *_row("", nobody, nobody, nothing, nothing)])
 
 
 def gap(own: Interval, rest: Interval, comparisons: int) -> Interval:

@@ -35,7 +35,7 @@ def draw_beeswarm(
         axes = figure.subplots()
         rows = np.arange(len(top))
         axes.vlines(0 * rows, rows - 0.26, rows + 0.26, color="0.4", linewidth=0.5)
-        for row in rows:
+        for row in range(len(top)):
             axes.axhline(row, color="0.85", linewidth=0.4, zorder=0)
         dots = axes.scatter(
             shap,

@@ -1,6 +1,7 @@
 """The chosen model's ROC, precision-recall and calibration curves, with its operating point."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,8 +17,7 @@ from abuse_acoustics.models.titles import model_title
 
 _MOST_BINS, _CLIPS_A_BIN = 10, 60
 _UNIT = (-0.02, 1.02)
-_GUIDE = {"color": "0.45", "linestyle": "--", "linewidth": 0.8}
-_POINT = {"marker": "D", "color": ORANGE, "mec": "black", "ms": 5, "ls": "", "zorder": 3}
+_GUIDE: dict[str, Any] = {"color": "0.45", "linestyle": "--", "linewidth": 0.8}
 
 
 def draw_curve(
@@ -99,4 +99,5 @@ def plot_calibration(axes: Axes, found: Outcomes, class_name: str, resamples: in
 
 
 def _mark(axes: Axes, x: float, y: float) -> None:
-    axes.plot(x, y, label=f"Operating point ({x:.2f}, {y:.2f})", **_POINT)
+    label = f"Operating point ({x:.2f}, {y:.2f})"
+    axes.plot(x, y, "D", color=ORANGE, mec="black", ms=5, zorder=3, label=label)

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colorbar import Colorbar
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.typing import ColorType
+from numpy.typing import ArrayLike
 
 from abuse_acoustics.features.names import readable
 from abuse_acoustics.figures.lettering import drawable, shortened
@@ -55,9 +54,9 @@ def name_rows(axes: Axes, names: Sequence[str], above: float) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def ink_on(colour: ColorType) -> str:
+def ink_on(rgba: ArrayLike) -> str:
     """Black or white, whichever stands out more on this colour, in grey too."""
-    luminance = np.dot(np.power(to_rgb(colour), 2.2), [0.2126, 0.7152, 0.0722])
+    luminance = np.dot(np.power(rgba, 2.2), [0.2126, 0.7152, 0.0722, 0])
     return "black" if luminance > 0.18 else "white"
 
 

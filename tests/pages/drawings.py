@@ -10,6 +10,7 @@ from abuse_acoustics.features.extractors import make_extractor
 from abuse_acoustics.figures.beeswarm import draw_beeswarm
 from abuse_acoustics.figures.curves import draw_curve
 from abuse_acoustics.figures.effects import draw_agreement, draw_effect_sizes
+from abuse_acoustics.figures.few_shot import draw_few_shot
 from abuse_acoustics.figures.heatmap import draw_heatmap
 
 from evaluations import evaluated
@@ -19,7 +20,15 @@ NOTICE = "Synthetic corpus: this shows the workflow, and says nothing about real
 TITLE = "RF on eGeMAPS"
 
 
-def draw_all(folder, clips, is_right, class_name):
+def few_shot_table(languages):
+    points = [(name, shots, 0.6 + shots / 200) for name in languages for shots in (0, 5, 50)]
+    table = pd.DataFrame(points, columns=["language", "shots", "uar"]).assign(within_uar=0.88)
+    for name in ("uar", "within_uar"):
+        table[f"{name}_low"], table[f"{name}_high"] = table[name] - 0.1, table[name] + 0.1
+    return table.assign(feature_set="egemaps", classifier="rf", note="")
+
+
+def draw_all(folder, clips, is_right, class_name, few_shot):
     def files(name):
         return {"dpi": 200, "notice": NOTICE} | {k: folder / f"{name}.{k}" for k in ("png", "pdf")}
 
@@ -30,6 +39,8 @@ def draw_all(folder, clips, is_right, class_name):
     given.write_bytes(pickle.dumps(outcomes(clips, is_right)))
     for curve in ("roc", "precision_recall", "calibration"):
         draw_curve(given, curve, 200, class_name=class_name, **files(curve))
+    write_csv(few_shot, given)
+    draw_few_shot(given, **files("few_shot"))
     shap, rows = random.normal(size=(2, 50, len(names)))
     np.savez(given, shap=shap, rows=rows, names=names, method="exact linear SHAP", title=TITLE)
     shown = {"class_name": class_name, "top_features": 20}

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 from bs4 import BeautifulSoup
-from drawings import draw_all
+from drawings import draw_all, few_shot_table
 
 from browsing import CUT_OFF, PHONE, chromium, opened, poppler
 from evaluations import corpus, right_in
@@ -35,10 +35,11 @@ def folder(request, tmp_path_factory):
         clip._replace(other_columns=((CODE, [CODE, LONG][n // 10 % 2]),))
         for n, clip in enumerate(corpus(8 if len(languages) > 1 else 14, languages))
     ]
-    models = {name: right_in(share, name) for name in ("rf", "lr", "svm", "xgboost", "adapted")}
+    models = {name: right_in(share, name) for name in ("rf", "lr", "whisper/rf", "whisper/lr")}
     folder = tmp_path_factory.mktemp("report")
-    draw_all(folder, clips, models["rf"], class_name)
-    report(folder, clips, models, settings={"class_name": class_name, "report_by": [CODE]})
+    curves, settings = few_shot_table(languages), {"class_name": class_name, "report_by": [CODE]}
+    draw_all(folder, clips, models["rf"], class_name, curves)
+    report(folder, clips, models, settings=settings, few_shot=curves)
     return folder
 
 
@@ -94,7 +95,7 @@ def test_in_print_all_is_open_within_the_margins_and_beside_its_heading(browser,
 
 def test_figures_fit_a_column_in_embedded_type_of_seven_points(folder):
     figures = [path.with_suffix(".pdf") for path in folder.glob("*.png")]
-    assert len(figures) == 7
+    assert len(figures) == 8
     for pdf in figures:
         fonts = poppler("pdffonts", pdf).splitlines()[2:]
         assert fonts and all("TrueType" in font and font.split()[-5] == "yes" for font in fonts)

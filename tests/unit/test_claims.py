@@ -96,6 +96,12 @@ def test_the_fast_preset_is_not_passed_off_as_the_papers_estimators(tmp_path, pr
     assert ("not the paper’s exact estimators" in header) == bool(preset)
 
 
+@pytest.mark.parametrize(("share", "is_doubted"), [(0.9, True), (0.5, False)])
+def test_models_that_guess_cast_no_doubt_on_the_labels(tmp_path, share, is_doubted):
+    page = report(tmp_path, corpus(), {"rf": right_in(share), "lr": right_in(share)})
+    assert ("check those labels" in answer(page, "Which clips")) == is_doubted
+
+
 def test_terms_are_explained_where_they_first_stand(tmp_path):
     page = report(tmp_path, corpus(), {"adapted": GOOD, "rf": FAIR}, chosen="rf")
     texts = page.body.find_all(string=True)

@@ -87,7 +87,8 @@ def test_confusion_counts_equal_scikit_learns():
         assert counts == list(expected.ravel())
 
 
-def test_an_error_is_explained_by_the_fit_that_made_it(tmp_path):
+@pytest.mark.parametrize("explained", [5, 0])
+def test_an_error_is_explained_by_the_fit_that_made_it(tmp_path, explained):
     clips = spoken("A", "train", 6) + spoken("A", "test", 4)
     labels = np.array([clip.abusive for clip in clips])
     rows = np.random.default_rng(0).normal(size=(100, 3)) + labels[:, None] * [1, 0, -0.5]
@@ -107,12 +108,12 @@ def test_an_error_is_explained_by_the_fit_that_made_it(tmp_path):
         split=Split.of("all", clips[:60], clips[60:]),
         candidates={LR: recipe("lr")},
         seed=0,
-        most_clips=5,
+        most_clips=explained,
         drivers=tmp_path / "drivers",
     )
     drivers = json.loads((tmp_path / "drivers").read_text())
-    assert set(drivers) == {found.clips[place].id for place in found.errors[:5]}
-    for place in found.errors[:5]:
+    assert set(drivers) == {found.clips[place].id for place in found.errors[:explained]}
+    for place in found.errors[:explained]:
         expected = dict(zip("abc", stock.coef_[0] * scaled[60 + place], strict=True))
         shown = {one["name"]: one["shap"] for one in drivers[found.clips[place].id]}
         assert shown == pytest.approx(expected, rel=0.01, abs=1e-3)

@@ -11,6 +11,7 @@ from abuse_acoustics.corpus.groups import Grouping, grouping_problems, groups_of
 from abuse_acoustics.evaluation.estimates import Interval, estimate
 from abuse_acoustics.evaluation.sample import sample_of
 from abuse_acoustics.evaluation.subgroups import gap, subgroup_table
+from abuse_acoustics.inference.card_scores import score_labels
 
 from evaluations import spoken
 
@@ -110,6 +111,14 @@ def test_speaker_length_and_original_class_come_unasked():
     happy = found.loc["original_class", "happy"]
     assert np.isnan(happy["uar"]) and happy["false_positive_rate_gap_low"] > 0.5
     assert happy["why"] == "it has no clip of the positive class" and not happy["too_few"]
+
+
+def test_the_cards_groups_count_the_exported_labels_and_name_no_speaker():
+    clips = with_column(["f", "m"] * 6)
+    called = labels(clips) & [clip.other_columns == (("Gender", "m"),) for clip in clips]
+    scores = score_labels(called, labels(clips), [], clips, 200)
+    [(caption, _, rows)] = scores.labelled.tables(Grouping(["gender"], {}), "abusive")
+    assert caption == "Scores by gender" and [row[2][:4] for row in rows] == ["0.50", "1.00"]
 
 
 def test_a_column_is_found_under_its_role_and_an_unknown_one_is_a_problem():

@@ -89,6 +89,7 @@ def test_the_errors_are_those_of_the_predictions(odd):
     errors = read_csv(odd.results / "tables/errors.csv")
     assert list(errors["file"]) == list(expected["file"])
     assert list(errors["score"]) == pytest.approx(list(expected["score"]))
+    assert "| =\\<b\\>0 (too small" in (odd.results / "model/MODEL_CARD.md").read_text()
     groups = read_csv(odd.results / "tables/subgroups.csv").query("column == '<i>room'")
     assert dict(zip(groups["value"], groups["n"], strict=True)) == {f"=<b>{n}": 8 for n in range(3)}
 

@@ -22,9 +22,12 @@ def draw_effect_sizes(
     names = list(map(grids.feature_name, cles.index))
     languages = list(grids.short_names(list(cles.columns)).values())
     scale = wrapped(f"CLES (over 0.5: higher in {drawable(class_name)} clips)", COLUMN_INCHES - 0.6)
-    slant = 0.75 * max(map(text_inches, languages))
-    width = max(COLUMN_INCHES, slant + grids.NARROWEST_CELL_INCHES * len(languages))
-    inches, title = (width, 0.27 * len(names) + slant + 0.65), "Largest effect sizes, by language"
+    width = max(COLUMN_INCHES, grids.NARROWEST_CELL_INCHES * (len(languages) + 1))
+    # Slanted names would push the rows, and their own names, to the right.
+    longest = max(map(text_inches, languages))
+    degrees = 0 if longest + 0.1 < width / len(languages) else 90
+    inches = width, 0.27 * len(names) + (longest if degrees else 0.1) + 0.65
+    title = "Largest effect sizes, by language"
     with printed_figure(
         inches, [*names, *languages, scale], notice, dpi, png, pdf, title
     ) as figure:
@@ -39,7 +42,7 @@ def draw_effect_sizes(
             text = "" if np.isnan(value) else grids.short_number(f"{value:.2f}")
             write(column, row, text, color=grids.ink_on(mesh.cmap(value)))
         grids.name_rows(axes, names, above=0.34)
-        grids.name_columns(axes, languages, range(len(languages)))
+        grids.name_columns(axes, languages, range(len(languages)), degrees)
         axes.set_ylim(len(names) - 0.7, -0.7)
         grids.colour_bar(figure, mesh, scale)
 

@@ -31,8 +31,9 @@ def feature_name(feature: str) -> str:
     return shortened(drawable(readable(feature)), COLUMN_INCHES - 0.4)
 
 
-def name_columns(axes: Axes, names: Sequence[str], places: Iterable[float]) -> None:
-    axes.set_xticks(list(places), names, rotation=45, ha="right", rotation_mode="anchor")
+def name_columns(axes: Axes, names: Sequence[str], places: Iterable[float], degrees: int) -> None:
+    slant: dict[str, Any] = {"ha": "right", "rotation_mode": "anchor"} if degrees % 90 else {}
+    axes.set_xticks(list(places), names, rotation=degrees, **slant)
     axes.tick_params(length=0, pad=2)
     axes.spines[:].set_visible(False)
 

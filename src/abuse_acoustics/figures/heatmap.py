@@ -73,7 +73,7 @@ def draw_heatmap(
         if has_margins:
             axes.axhline(1, color="black", linewidth=0.6)
             axes.axvline(len(columns) - 1, color="black", linewidth=0.6)
-        name_columns(axes, columns, np.arange(len(columns)) + 0.5)
+        name_columns(axes, columns, np.arange(len(columns)) + 0.5, 45)
         axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
         axes.set(xlabel="Tested on", ylabel="Trained on", ylim=(len(rows), 0))
         colour_bar(figure, mesh, "UAR", extend="min" if high == 1 else "both")

@@ -7,10 +7,15 @@ from abuse_acoustics.common.text import is_missing, with_interval
 from abuse_acoustics.evaluation.columns import Pair
 from abuse_acoustics.evaluation.metrics import CHANCE
 from abuse_acoustics.report.results import Results, Row
+from abuse_acoustics.splits.conditions import ALL
 
 
 def is_over_chance(results: Results, row: Row) -> bool:
     return bool(row[results.leading("uar") + "_low"] > CHANCE)
+
+
+def is_chosen_over_chance(results: Results) -> bool:
+    return is_over_chance(results, results.rows("summary", results.chosen, condition=ALL)[0])
 
 
 def beats_baselines(results: Results, model: Pair) -> bool:

@@ -17,7 +17,7 @@ from abuse_acoustics.models.selection import chosen_rows, selected
 from abuse_acoustics.models.titles import model_title
 from abuse_acoustics.report import sections, subgroups, tuning
 from abuse_acoustics.report.caveats import rank_test_notes
-from abuse_acoustics.report.claims import is_over_chance
+from abuse_acoustics.report.claims import is_chosen_over_chance
 from abuse_acoustics.report.comparison import comparison_tables, is_adima
 from abuse_acoustics.report.encoders import encoder_tables
 from abuse_acoustics.report.findings import answers
@@ -102,9 +102,7 @@ def report_html(
         rank_correlation=number(agreement["rank_correlation"]),
         rank_test_notes=rank_test_notes(results, clips, run["settings"]["mann_whitney"]["alpha"]),
         is_across_languages=results.best["condition"] != ALL,
-        is_chosen_over_chance=is_over_chance(
-            results, results.rows("summary", chosen, condition=ALL)[0]
-        ),
+        is_chosen_over_chance=is_chosen_over_chance(results),
         has_encoder=bool(results.encoder_sets),
         any_adapts=results.tables["ranking"]["adapts"].any(),
         fewest_speakers=FEWEST_SPEAKERS,

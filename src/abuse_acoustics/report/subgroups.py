@@ -12,6 +12,7 @@ from abuse_acoustics.evaluation.subgroup_text import (
 )
 from abuse_acoustics.evaluation.subgroups import METRICS, TOO_SMALL
 from abuse_acoustics.models.titles import model_title
+from abuse_acoustics.report.claims import is_chosen_over_chance
 from abuse_acoustics.report.results import Results, Row, Table
 from abuse_acoustics.splits.conditions import ALL
 
@@ -26,7 +27,9 @@ def error_sentences(results: Results) -> Iterator[str]:
         f"wrong: it misses {missed:,}, and raises {counted(false, 'false alarm')}."
     )
     models = len(results.tables["ranking"])
-    if models > 1 and (by_all := int((errors["models_wrong"] == models).sum())):
+    by_all = int((errors["models_wrong"] == models).sum())
+    # Models that guess say nothing about the labels.
+    if models > 1 and by_all and is_chosen_over_chance(results):
         yield f"Every model gets {by_all:,} of them wrong, so check those labels first."
 
 

@@ -14,8 +14,8 @@ from abuse_acoustics import Detector, InputError
 from abuse_acoustics.features.smile.running import feature_names
 from abuse_acoustics.features.smile.sets import EGEMAPS
 from abuse_acoustics.inference import storage
+from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.recordings import find_recordings
-from abuse_acoustics.inference.windowing import AudioSettings
 
 from exports import DEFAULTS, ORIGIN, export, part
 from recordings import RATE, voice, write

@@ -3,13 +3,21 @@
 import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 from abuse_acoustics.bundled import ROOT
+from abuse_acoustics.cli.run_help import SNAKEMAKE_HELP, run_help
 
 _PROFILES = ROOT / "profiles"
+# Started with -m, Snakemake would call itself __main__.py in its messages.
+_SNAKEMAKE = "import sys; sys.argv[0] = 'abuse-acoustics run'; import snakemake.cli as s; s.main()"
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> NoReturn:
+    if {"-h", "--help"} & {*arguments}:
+        print(run_help())
+        sys.exit()
+    arguments = ["--help" if one == SNAKEMAKE_HELP else one for one in arguments]
     # Snakemake and Matplotlib would otherwise keep caches in the home folder.
     cache = Path(".snakemake/cache").absolute()
     os.environ.setdefault("XDG_CACHE_HOME", str(cache))
@@ -23,7 +31,7 @@ def main(arguments: list[str]) -> int:
         _PROFILES / "default",
     ]
     # These come last, or --workflow-profile would take a target for another profile.
-    command = [sys.executable, "-m", "snakemake", *_with_profiles(arguments), *map(str, bundled)]
+    command = [sys.executable, "-c", _SNAKEMAKE, *_with_profiles(arguments), *map(str, bundled)]
     os.execv(sys.executable, command)
 
 

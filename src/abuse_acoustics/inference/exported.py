@@ -1,14 +1,18 @@
 """A model with all that it takes to label a new clip's features."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.decision_rule import DecisionRule
-from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.model import Model
+from abuse_acoustics.models.scaling import Scaler
 
+FEWEST_REFERENCE_CLIPS = 20
 # A clip is far out when this proportion of its features lies beyond the training clips' range,
 _FAR_PROPORTION = 0.1
 # by more than this proportion of that range.
@@ -45,15 +49,34 @@ class ExportedModel:
     audio: AudioSettings | None  # None where the features came from a table
     names: list[str]
     ranges: TrainingRanges
+    learnt: np.ndarray | None = None  # the training clips' `audio_digests`; format 1 has none
+    description: Mapping[str, Any] = field(default_factory=dict)  # model.json, once it is loaded
 
-    def predict(self, rows: np.ndarray, reference: np.ndarray | None) -> Predictions:
+    @property
+    def class_name(self) -> str:
+        return self.description.get("class_name", "abusive")
+
+    def adapted_to(self, reference: np.ndarray) -> Self:
+        """A model that adapts, with its scaling fixed for one language."""
+        classifier = self.model.classifier._replace(standardize="train")
+        return replace(self, model=Model(classifier, Scaler.fit(reference), self.model.estimator))
+
+    def predict(
+        self, rows: np.ndarray, reference: np.ndarray | None, is_voiced: np.ndarray | None = None
+    ) -> Predictions:
+        """Without `is_voiced`, a clip has speech unless its own features show otherwise."""
         scores, abusive = self.model.predict(self.model.inputs(rows, reference))
         if self.rule.threshold is not None:
             abusive = scores > self.rule.threshold
-        is_voiced = self.audio.extractor.is_voiced(rows) if self.audio else None
+        if is_voiced is None and self.audio:
+            is_voiced = self.audio.extractor.is_voiced(rows)
         has_speech = np.ones(len(rows), bool) if is_voiced is None else is_voiced
         probability = np.full(len(rows), np.nan)
         if self.rule.platt:
             probability[has_speech] = self.rule.platt.probabilities(scores[has_speech])
         is_far_out = self.ranges.is_far_out(rows)
         return Predictions(scores, probability, abusive & has_speech, has_speech, is_far_out)
+
+
+def audio_digests(clips: Iterable[Clip]) -> np.ndarray:
+    return np.array([clip.audio.digest for clip in clips], "S")

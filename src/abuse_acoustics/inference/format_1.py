@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.decision_rule import DecisionRule, Platt
 from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
 from abuse_acoustics.inference.folder import CARD, blaming_libraries, mixed_up, read_card
-from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.estimators.base import Estimator
 from abuse_acoustics.models.estimators.boosted import BoostedTrees

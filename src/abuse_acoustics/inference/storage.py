@@ -6,6 +6,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Collection, Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.files import replacing
 from abuse_acoustics.common.versions import library_version, library_versions
 from abuse_acoustics.inference import archive, format_1
+from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.decision_rule import DecisionRule, Platt
 from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
 from abuse_acoustics.inference.folder import (
@@ -27,7 +29,6 @@ from abuse_acoustics.inference.folder import (
     mixed_up,
     read_card,
 )
-from abuse_acoustics.inference.windowing import AudioSettings
 from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.estimators import class_named
 from abuse_acoustics.models.estimators.base import Weights
@@ -48,13 +49,14 @@ def save(exported: ExportedModel, about: Mapping[str, Any], folder: Path) -> str
         "classifier": model.classifier._asdict(),
         "saved_form": type(model.estimator).__name__,
         "decision": rule._asdict() | {"platt": rule.platt and rule.platt._asdict()},
-        "audio": exported.audio and exported.audio._asdict(),
+        "audio": exported.audio and asdict(exported.audio),
         "features": exported.names,
     }
     packed = archive.pack(
         _prefixed("estimator", model.estimator.weights())
         | _prefixed("scaler", model.scaler._asdict() if model.scaler else {})
         | _prefixed("ranges", exported.ranges._asdict())
+        | ({} if exported.learnt is None else {"learnt": np.unique(exported.learnt)})
         | {"probe_scores": _probe_scores(model, exported.ranges)}
         # So that exports which differ only in their threshold, say, differ in their digest.
         | {"settings.sha256": _sha256(json.dumps(settings).encode()).encode()}
@@ -81,7 +83,7 @@ def load(folder: Path, trust: Collection[str] = ()) -> ExportedModel:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         _check_versions(description, folder)
         read = format_1.read if description["format_version"] == 1 else _read
-        return read(folder, description, trust)
+        return replace(read(folder, description, trust), description=description)
     except _DAMAGE as error:
         message = f"{folder} is damaged or incomplete ({cause_of(error)}). Copy it again."
         raise InputError(message) from None
@@ -109,7 +111,7 @@ def _read(folder: Path, description: dict[str, Any], trust: Collection[str]) -> 
     decision = description["decision"]
     rule = DecisionRule(**decision | {"platt": decision["platt"] and Platt(**decision["platt"])})
     audio = description["audio"] and AudioSettings(**description["audio"])
-    return ExportedModel(model, rule, audio, description["features"], ranges)
+    return ExportedModel(model, rule, audio, description["features"], ranges, weights.get("learnt"))
 
 
 def _check_versions(description: dict[str, Any], folder: Path) -> None:

@@ -22,6 +22,8 @@ _TO_GO_ON = {
 def main() -> int:
     arguments = parse_arguments(sys.argv[1:])
     name = arguments.pop("command")
+    if cores := arguments.get("cores"):  # An encoder runs a lone clip in this very process.
+        os.environ["OMP_NUM_THREADS"] = str(cores)
     assert isinstance(sys.stdout, io.TextIOWrapper)
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", line_buffering=True)
     try:

@@ -34,22 +34,19 @@ _INDENT, _WIDTH = 28, 100
 
 
 def run_help() -> str:
-    schema, defaults = (
-        read_yaml("workflow/schemas/config.schema.yaml"),
-        read_yaml("config/config.yaml"),
-    )
+    schema = read_yaml("workflow/schemas/config.schema.yaml")
+    defaults = read_yaml("config/config.yaml")
     sections = {"targets": TARGETS, "options": _OPTIONS, "settings": _settings(schema, defaults)}
     return "\n\n".join([_USAGE, *(_section(*one) for one in sections.items())])
 
 
 def _settings(schema: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for name, entry in schema["properties"].items():
         default = defaults.get(name)
         if "description" not in entry:
-            found |= {
-                f"{name}.{key}": text for key, text in _settings(entry, default or {}).items()
-            }
+            inner = _settings(entry, default or {})
+            found |= {f"{name}.{key}": text for key, text in inner.items()}
         elif default is None or isinstance(default, dict):
             found[name] = entry["description"]
         else:

@@ -129,9 +129,8 @@ class Detector:
         self, windows: Iterator[Window], explain: bool, extraction: Extraction
     ) -> Iterator[Decision]:
         while batch := list(islice(windows, _WINDOWS_AT_ONCE)):
-            decisions = self._decisions(
-                [one for one in batch if not one.fault], explain, extraction
-            )
+            usable = [window for window in batch if not window.fault]
+            decisions = self._decisions(usable, explain, extraction)
             for window in batch:
                 failure = Decision(
                     window.file, window.start, window.end, None, None, f"error: {window.fault}"

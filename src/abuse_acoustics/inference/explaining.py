@@ -1,6 +1,7 @@
 """What drove a decision: features that have a name, and for an encoder, seconds."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class Drivers:
     ) -> list[np.ndarray | None]:
         if not self._audio.has_encoder:
             return [None] * len(windows)
-        calls = [
+        calls: list[dict[str, Any]] = [
             {"extractor": self._audio.extractor, "samples": window.samples}
             | {"shap": shap, "slopes": self._slopes(row)}
             for window, row, shap in zip(windows, inputs, values, strict=True)

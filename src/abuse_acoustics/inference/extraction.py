@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from abuse_acoustics.audio.decoding import open_recording
-from abuse_acoustics.common.errors import UnusableAudio
+from abuse_acoustics.common.errors import InputError, UnusableAudio
 from abuse_acoustics.common.system_errors import as_input_errors
 from abuse_acoustics.inference.audio_settings import AudioSettings
+from abuse_acoustics.inference.folder import cause_of
 from abuse_acoustics.inference.windowing import Window, cut
+from abuse_acoustics.runtime.workers import CallFailed, WorkerDied
 
 if TYPE_CHECKING:
     from abuse_acoustics.inference.workers import Workers
 
-# Of many files, one up to this size goes to one worker. Others are decoded here, and all share them.
-_SMALL_BYTES = 2**21
+# A small file goes to one worker. A larger one is decoded here, and all workers share its windows.
+_SMALL_BYTES = 2**18
+# Among many files, no worker is left idle by another that takes longer.
+_SMALL_BYTES_AMONG_MANY = 2**21
 _MANY_FILES_A_CORE = 8
 # So few windows are done before a worker has started.
 _FEW_WINDOWS = 3
@@ -63,7 +67,7 @@ class Extraction:
 
     def of_parts(self, parts: Iterator[Source | Window]) -> Iterator[Window]:
         first = list(islice(parts, _FEW_WINDOWS + 1))
-        self.uses_workers = len(first) > _FEW_WINDOWS
+        self.uses_workers = len(first) > _FEW_WINDOWS or Source in map(type, first)
         if self.uses_workers:
             yield from self._in_workers(chain(first, parts))
         else:
@@ -71,16 +75,15 @@ class Extraction:
 
     def _parts(self, sources: list[Source]) -> Iterator[Source | Window]:
         audio, hop, keeps_samples = self.request
-        # A worker sends a file's windows all at once, and overlapping ones are many.
-        small_bytes = _SMALL_BYTES * (hop or audio.window_seconds) / audio.window_seconds
         are_many = len(sources) >= _MANY_FILES_A_CORE * self.cores and not keeps_samples
+        small_bytes: float = _SMALL_BYTES_AMONG_MANY if are_many else _SMALL_BYTES
+        # A worker sends a file's windows all at once, and overlapping ones are many.
+        small_bytes *= hop / audio.window_seconds if hop else 1
         for source in sources:
-            is_whole = are_many and _bytes_of(source.path) <= small_bytes
+            is_whole = len(sources) > 1 and _bytes_of(source.path) <= small_bytes
             yield from [source] if is_whole else _read(source, self.request)
 
     def _in_workers(self, parts: Iterator[Source | Window]) -> Iterator[Window]:
-        from abuse_acoustics.runtime.workers import CallFailed, WorkerDied
-
         calls = ({"part": part, "request": self.request} for part in parts)
         for call, future in self.workers.results("inference.extraction:extract", calls):
             try:
@@ -88,8 +91,7 @@ class Extraction:
             except (CallFailed, WorkerDied) as error:
                 part = call["part"]
                 window = part if isinstance(part, Window) else Window(part.file)
-                cause = str(error).strip().rpartition("\n")[2]
-                yield window._replace(samples=None, fault=f"could not be analysed ({cause})")
+                yield _failed(window, str(error).strip().rpartition("\n")[2])
 
 
 @as_input_errors()
@@ -108,10 +110,18 @@ def _with_features(window: Window, audio: AudioSettings) -> Window:
         vectors = [part.extract(samples[part.sample_rate]) for part in audio.parts]
     except UnusableAudio as error:
         return window._replace(samples=None, fault=str(error))
+    except (InputError, OSError):  # These would be the same for every window.
+        raise
+    except Exception as error:
+        return _failed(window, cause_of(error))
     [row], [has_speech] = audio.rows(
         lambda part: np.asarray(vectors[audio.parts.index(part)], np.float32)[None]
     )
     return window._replace(features=row, has_speech=bool(has_speech))
+
+
+def _failed(window: Window, cause: str) -> Window:
+    return window._replace(samples=None, fault=f"could not be analysed ({cause})")
 
 
 def _read(source: Source, request: Request) -> Iterator[Window]:

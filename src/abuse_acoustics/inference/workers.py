@@ -1,5 +1,6 @@
 """As many workers as the cores and the memory allow."""
 
+import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
@@ -19,7 +20,9 @@ class Workers(Pool):
     """A part of the shared pool. However many maps are under way, only `count` calls run."""
 
     def __init__(self, audio: AudioSettings, seconds: Sequence[float], cores: int) -> None:
-        self.count = max(1, min(cores, machine_mb() // audio.memory_mb(seconds)))
+        copies = machine_mb() // audio.memory_mb(seconds)
+        copies -= audio.has_encoder and "torch" in sys.modules  # This process may hold one too.
+        self.count = max(1, min(cores, copies))
         if audio.has_encoder and has_gpu():
             self.count = min(self.count, _MOST_ON_A_GPU)
         self._free = threading.Semaphore(self.count)

@@ -66,9 +66,8 @@ def _on_reference(clips: list[Clip]) -> Iterator[str]:
     yield "The model adapts to each language, with that language's own clips as the reference."
     sizes = Counter(clip.language for clip in clips)
     classes = Counter(language for language, _ in {(one.language, one.abusive) for one in clips})
-    if poor := [
-        name for name in sizes if sizes[name] < FEWEST_REFERENCE_CLIPS or classes[name] < 2
-    ]:
+    poor = [name for name in sizes if sizes[name] < FEWEST_REFERENCE_CLIPS or classes[name] < 2]
+    if poor:
         yield (
             f"A reference needs {FEWEST_REFERENCE_CLIPS} clips and both classes, so do not rely on "
             f"the scores of {listed(poor)}."

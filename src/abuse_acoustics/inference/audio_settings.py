@@ -59,7 +59,7 @@ class AudioSettings:
             raise InputError("This model has no encoder. Leave out --encoder.")
         digest = find_checkpoint(name).digest
         for entry in [one for one in entries if one["digest"] == digest] or entries:
-            entry["encoder"] = name
+            entry |= {"encoder": name, "revision": None}
         return replace(self, features=features)
 
     def rows(self, read: Callable[[Extractor], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

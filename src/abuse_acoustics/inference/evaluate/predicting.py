@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +16,9 @@ from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.exported import ExportedModel, Predictions
 from abuse_acoustics.inference.workers import Workers
 from abuse_acoustics.runtime.workers import CallFailed, WorkerDied
-from abuse_acoustics.study.batches import batches
 
-_CLIPS_PER_CALL = 16
+# Ctrl-C may have to wait for a call.
+_SECONDS_PER_CALL = 60
 
 _Rows = tuple[np.ndarray, ...]  # as `stored_rows` gives them
 
@@ -44,17 +44,13 @@ def predict_corpus(
 def _extracted(
     clips: list[Clip], audio: AudioSettings, root: Path, store: Path, cores: int
 ) -> Iterator[tuple[str, _Rows]]:
-    languages = (list(own) for _, own in groupby(clips, lambda clip: clip.language))
-    calls = (
-        {"clips": own[part], "audio": audio, "root": root, "store": store}
-        for own in languages
-        for part in batches(own, _CLIPS_PER_CALL).values()
-    )
+    common = {"audio": audio, "root": root, "store": store}
+    calls = ({"clips": batch, **common} for batch in _batches(clips))
     workers = Workers(audio, [clip.audio.seconds for clip in clips], cores)
     hidden = not sys.stderr.isatty()
     with tqdm(desc="Extracting", total=len(clips), unit="clip", delay=2, disable=hidden) as bar:
         for call, future in workers.results("inference.stored_rows:stored_rows", calls):
-            first, *_, last = call["clips"] * 2
+            first, last = call["clips"][0], call["clips"][-1]
             try:
                 yield first.language, future.result()
             except (CallFailed, WorkerDied) as error:
@@ -64,3 +60,16 @@ def _extracted(
                     "If memory ran out, try fewer --cores."
                 ) from None
             bar.update(len(call["clips"]))
+
+
+def _batches(clips: list[Clip]) -> Iterator[list[Clip]]:
+    """Each is of one language. None divides a recording, which is then decoded once."""
+    batch, seconds = clips[:1], 0.0
+    for last, clip in pairwise(clips):
+        seconds += last.audio.seconds
+        is_full = seconds >= _SECONDS_PER_CALL and clip.file != last.file
+        if is_full or clip.language != last.language:
+            yield batch
+            batch, seconds = [], 0.0
+        batch.append(clip)
+    yield batch

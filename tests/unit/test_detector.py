@@ -17,6 +17,7 @@ from abuse_acoustics.inference import storage
 from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.recordings import find_recordings
 
+from detectors import features_of, train
 from exports import DEFAULTS, ORIGIN, export, part
 from recordings import RATE, voice, write
 from studies import command
@@ -26,8 +27,8 @@ def saved(folder, name="lr"):
     classifier, audio = DEFAULTS.classifier(name), AudioSettings({"opensmile": EGEMAPS}, RATE, 1, 2)
     if name == "rf":
         classifier = classifier._replace(params={"n_estimators": 5})
-    train = part("train", width=88, effect=6)
-    storage.save(export(train, classifier, ORIGIN, audio, feature_names(EGEMAPS)), {}, folder)
+    rows = part("train", width=88, effect=6)
+    storage.save(export(rows, classifier, ORIGIN, audio, feature_names(EGEMAPS)), {}, folder)
     return folder
 
 
@@ -62,7 +63,8 @@ def test_an_inverted_model_of_format_1_gives_its_raw_score_and_no_label(tmp_path
 def test_scoring_a_built_in_model_imports_no_heavy_library(tmp_path):
     code = """
 import sys, numpy as np
-from abuse_acoustics.cli.score import Detector
+from abuse_acoustics.cli import score
+from abuse_acoustics import Detector
 for folder in sys.argv[1:]:
     assert Detector.load(folder).score_array(np.zeros(9000), 16000)[0].score is not None
 print(*{"sklearn", "pandas", "scipy", "skops"} & set(sys.modules))
@@ -97,7 +99,7 @@ def test_a_locked_subfolder_gets_an_error_and_the_rest_is_scored(tmp_path, monke
 def test_adapted_standardises_on_the_reference_audio(tmp_path):
     saved(tmp_path / "model", "adapted")
     with pytest.raises(InputError, match="--reference"):
-        Detector.load(tmp_path / "model")
+        Detector.load(tmp_path / "model").score_files("a.wav")
     files = [write(tmp_path / f"audio/{n}.wav", voice(0.3, pitch=100 + 5 * n)) for n in range(20)]
     scores = [
         one.score
@@ -105,3 +107,14 @@ def test_adapted_standardises_on_the_reference_audio(tmp_path):
     ]
     intercept = storage.load(tmp_path / "model").model.estimator.intercept[0]
     assert np.mean(scores) == pytest.approx(intercept, abs=0.1 * np.std(scores))
+
+
+def test_a_subset_scores_as_it_was_trained_and_still_knows_silence(tmp_path):
+    kept = {"subset": {"opensmile": EGEMAPS}, "features": ["loudness_sma3_amean"]}
+    folder, path = train(tmp_path, features=kept), tmp_path / "train/0.wav"
+    detector, exported = Detector.load(folder), storage.load(folder)
+    [decision] = detector.score_files(path, explain=True)
+    expected = exported.predict(features_of(exported.audio.extractor, path)[None], None)
+    assert decision.score == expected.score[0]
+    assert [driver.name for driver in decision.drivers] == ["Loudness (mean)"]
+    assert detector.score_array(np.zeros(RATE // 2), RATE)[0].status == "no_speech"

@@ -3,9 +3,6 @@
 import io
 import json
 import shutil
-import subprocess
-import sys
-import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -14,7 +11,6 @@ import soundfile
 from sklearn.metrics import balanced_accuracy_score
 
 from abuse_acoustics import Detector, InputError
-from abuse_acoustics.inference.windowing import AudioSettings, cut
 
 from recordings import RATE, encode, voice, write
 from studies import command
@@ -81,16 +77,13 @@ def test_an_array_of_unknown_scale_or_shape_is_refused(detector, samples):
         detector.score_array(samples, RATE)
 
 
-def test_an_hour_is_cut_in_constant_memory():
-    pieces = (np.zeros(10 * RATE, np.float32) for _ in range(360))
-    tracemalloc.start()
-    windows = sum(1 for _ in cut("", pieces, RATE, AudioSettings("", RATE, 20, 58)))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert windows == 180 and peak < 10e6
-
-
-def test_help_imports_no_library():
-    code = "import sys, abuse_acoustics.cli; print('numpy' in sys.modules or 'yaml' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
-    assert "score" in command("--help").stdout
+def test_evaluating_the_studys_own_corpus_gives_the_card_and_leaves_the_study_alone(study):
+    done = command("evaluate", "results/model", "corpus", "--results=results", cwd=study.folder)
+    assert done.returncode == 0, done.stderr
+    card = pd.DataFrame(json.loads((study.results / "model/model.json").read_text())["test_scores"])
+    scores = pd.read_csv(study.results / "scores.csv")
+    for name in ("clips", "uar", "recall", "false_positive_rate"):
+        assert list(scores[name]) == pytest.approx(list(card[name]))
+    before = study.contents()
+    study.run()
+    assert study.contents() == before

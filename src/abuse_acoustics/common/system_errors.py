@@ -24,8 +24,8 @@ def as_input_errors(place: object = None) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        # NumPy reports a short write without a number.
-        if error.errno in _NO_ROOM or " requested and " in str(error):
+        # tempfile tries to write into each folder that it knows, and keeps the cause to itself.
+        if error.errno in _NO_ROOM or "No usable temporary directory" in str(error):
             where = f" for {place}" if place else ""
             raise DiskFull(f"There is no room left on the disk{where}.") from None
         raise InputError(str(error)) from None

@@ -94,7 +94,7 @@ class Extraction:
                 yield _failed(window, str(error).strip().rpartition("\n")[2])
 
 
-@as_input_errors()
+@as_input_errors("temporary files")
 def extract(part: Source | Window, request: Request) -> list[Window]:
     windows = [part] if isinstance(part, Window) else _read(part, request)
     extracted = (_with_features(window, request.audio) for window in windows)

@@ -17,7 +17,7 @@ EGEMAPS = {"opensmile": "eGeMAPSv02"}
 
 def utterance(abusive, seed, seconds=0.4):
     """The positive class is higher and louder."""
-    random = np.random.default_rng([seed, abusive])
+    random = np.random.default_rng([seed, int(abusive)])
     tone = voice(seconds, pitch=random.uniform(100, 130) * (2 if abusive else 1))
     signal = tone * random.uniform(0.5, 1.5) * (1.5 if abusive else 1)
     return saturate(signal + random.normal(0, 0.003, len(tone)))

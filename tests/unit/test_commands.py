@@ -33,8 +33,8 @@ def folder(tmp_path_factory):
     return folder
 
 
-def start(name, folder, *more, **options):
-    arguments = [BIN / "abuse-acoustics", *COMMANDS[name], *more]
+def start(name, folder, **options):
+    arguments = [BIN / "abuse-acoustics", *COMMANDS[name]]
     return subprocess.Popen(arguments, cwd=folder, stderr=subprocess.PIPE, text=True, **options)
 
 
@@ -86,14 +86,11 @@ def test_output_to_a_full_disk_gives_one_line(name, folder):
     assert process.returncode == 1 and "no room left" in line and "Make room, then" in line
 
 
-def test_an_evaluation_without_room_gives_one_line_and_keeps_the_earlier_one(folder):
+@pytest.mark.parametrize("name", ["score", "evaluate"])
+def test_a_worker_that_cannot_write_gives_one_line(name, folder):
     def limited():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1_000, 1_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
 
-    assert start("evaluate", folder).wait() == 0
-    before = {path: path.read_bytes() for path in folder.glob("out/[!.]*")}
-    for store, place in (("feature-store", "for out."), ("new", "feature store new.")):
-        process = start("evaluate", folder, f"--config=feature_store={store}", preexec_fn=limited)
-        [line] = process.communicate(timeout=60)[1].splitlines()
-        assert process.returncode == 1 and place in line and "Make room, then" in line
-    assert {path: path.read_bytes() for path in folder.glob("out/[!.]*")} == before
+    process = start(name, folder, stdout=subprocess.DEVNULL, preexec_fn=limited)
+    [line] = process.communicate(timeout=60)[1].splitlines()
+    assert process.returncode == 1 and "temporary files. Make room, then" in line

@@ -90,10 +90,14 @@ def test_a_locked_subfolder_gets_an_error_and_the_rest_is_scored(tmp_path, monke
     write(tmp_path / "disk/z.wav", voice())
     # Root may read anything, so permissions would not do.
     monkeypatch.setattr(os, "access", lambda path, mode: path != locked)
-    refused, scored = Detector.load(tmp_path / "model").score_files(tmp_path / "disk")
-    assert refused.file == str(locked)
-    assert refused.status == "error: is a folder that this user may not read"
+    detector = Detector.load(tmp_path / "model")
+    refused, scored = detector.score_files(tmp_path / "disk")
+    assert refused.file == str(locked) and refused.status.startswith("error: is a folder")
     assert scored.probability is not None
+    # A lone path is read in this process, where it seems locked.
+    assert next(detector.score_files(locked)).status.endswith("this user may not read")
+    (tmp_path / "empty").mkdir()
+    assert next(detector.score_files(tmp_path / "empty")).status.endswith("audio or video files")
 
 
 def test_adapted_standardises_on_the_reference_audio(tmp_path):

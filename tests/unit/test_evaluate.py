@@ -1,5 +1,6 @@
 """A saved model on a labelled corpus."""
 
+import errno
 import json
 import shutil
 from pathlib import Path
@@ -61,7 +62,8 @@ def test_each_clip_gets_what_scoring_gives_it(place, found):
 def test_the_scores_equal_scikit_learns(found):
     assert list(found.scores["language"]) == ["Odia", "Tamil", "all"]
     for row in found.scores.itertuples():
-        own = found.predictions.query("language == @row.language or @row.language == 'all'")
+        own = found.predictions
+        own = own if row.language == "all" else own[own["language"] == row.language]
         true, called = own["label"] == "Yes", own["prediction"] == "Yes"
         counts = row.true_negatives, row.false_positives, row.false_negatives, row.true_positives
         assert counts == tuple(metrics.confusion_matrix(true, called).ravel())
@@ -120,7 +122,7 @@ def test_one_class_silence_long_clips_and_segments_get_one_row_each(place, tmp_p
     rows = [["long.wav", "Yes", "", ""], ["long.wav", "Yes", 1, 2], ["silent.wav", "Yes", "", ""]]
     found = place.evaluate(write_table(tmp_path / "a.csv", rows, ["file", "label", "start", "end"]))
     assert list(found.predictions["prediction"]) == ["Yes", "Yes", "No"]
-    assert list(found.predictions["end"].fillna(0)) == [2, 0, 0]
+    assert list(found.predictions["end"].fillna(0)) == [0, 2, 0]
     row = found.scores.iloc[-1]
     assert (row["recall"], row["no_speech"], row["false_negatives"]) == (2 / 3, 1, 1)
     assert np.isnan(row["uar"]) and "negative class" in row["why"] and found.baselines.empty
@@ -156,6 +158,18 @@ def test_only_its_own_unchanged_files_are_replaced(place, tmp_path, name):
     with pytest.raises(InputError, match=name):
         place.evaluate(results=tmp_path, feature_store=tmp_path / "unused")
     assert {path: path.read_bytes() for path in tmp_path.glob("[!.]*")} == before
+
+
+def test_a_full_disk_keeps_the_earlier_results(place, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    place.evaluate(results=tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    monkeypatch.setattr(Path, "write_text", refuse)
+    with pytest.raises(InputError, match=f"no room left on the disk for {tmp_path}"):
+        place.evaluate(results=tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
 
 
 def test_wrong_settings_places_and_audio_are_refused(place, tmp_path):

@@ -70,7 +70,8 @@ def test_stretches_cover_just_the_windows_labelled_yes(labels, size):
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    return train(tmp_path_factory.mktemp("windows"))
+    pitch = {"subset": EGEMAPS, "features": ["F0semitoneFrom27.5Hz_sma3nz_amean"]}
+    return train(tmp_path_factory.mktemp("windows"), features=pitch)
 
 
 @pytest.mark.parametrize("hop", [0, -1, 0.5, np.nan])
@@ -86,7 +87,7 @@ def test_a_label_track_marks_the_joined_clips_of_the_positive_class(model, tmp_p
     done = command("score", model, path, "--format=audacity", "--hop=0.1", "--cores=1")
     labels = [line.split("\t") for line in done.stdout.splitlines()]
     times = np.array([label[:2] for label in labels], float)
-    assert times == pytest.approx(np.array([[0.8, 1.6], [2.8, 3.2]]), abs=0.31)
+    assert times == pytest.approx(np.array([[0.8, 1.6], [2.8, 3.2]]), abs=0.21)
     assert all(text.startswith("abusive 0.") for _, _, text in labels)
     stretches = merge_stretches(Detector.load(model, cores=1).score_array(samples, RATE, hop=0.1))
     assert np.array([stretch[1:3] for stretch in stretches]) == pytest.approx(times)

@@ -30,9 +30,9 @@ def stored_rows(
 
     # A study's job logs each clip, and leaves a file to say that it is done.
     with (
-        as_input_errors(f"the feature store {store}"),
+        as_input_errors(f"the feature store {store}, or for temporary files"),
         redirect_stdout(io.StringIO()),
         tempfile.NamedTemporaryFile() as done,
     ):
         extract_clips(clips, [*audio.parts, audio.egemaps], root, store, Path(done.name))
-    return *audio.rows(read), read(audio.egemaps)
+        return *audio.rows(read), read(audio.egemaps)

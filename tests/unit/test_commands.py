@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from abuse_acoustics.bundled import ROOT
+from abuse_acoustics.cli import run
 from abuse_acoustics.cli.run_help import TARGETS
 from abuse_acoustics.settings.schema import settings_schema
 
@@ -56,6 +57,13 @@ def test_the_help_of_run_shows_every_target_and_setting():
 
 def test_snakemakes_own_messages_name_our_command(tmp_path):
     assert "abuse-acoustics run: error" in command("run", "--wrong", cwd=tmp_path).stderr
+
+
+def test_a_run_keeps_encoders_in_the_users_usual_cache(monkeypatch):
+    monkeypatch.setattr(os, "environ", {"HOME": "/home/user"})
+    monkeypatch.setattr(os, "execv", lambda *_: None)
+    run.main([])
+    assert os.environ["HF_HOME"] == "/home/user/.cache/huggingface"
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -18,6 +18,9 @@ def main(arguments: list[str]) -> NoReturn:
         print(run_help())
         sys.exit()
     arguments = ["--help" if one == SNAKEMAKE_HELP else one for one in arguments]
+    # Encoders stay where `score` and every other study find them.
+    usual_cache = os.getenv("XDG_CACHE_HOME", "~/.cache")
+    os.environ.setdefault("HF_HOME", os.path.expanduser(f"{usual_cache}/huggingface"))
     # Snakemake and Matplotlib would otherwise keep caches in the home folder.
     cache = Path(".snakemake/cache").absolute()
     os.environ.setdefault("XDG_CACHE_HOME", str(cache))

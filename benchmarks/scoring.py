@@ -41,10 +41,11 @@ import pickle, sys, joblib, numpy as np
 def extract(parts):
     import opensmile
     smile = opensmile.Smile(opensmile.FeatureSet.eGeMAPSv02)
-    return [smile.process_file(*part).values[0] for part in parts]
+    return [smile.process_file(file, start=a, end=b).values[0] for file, a, b in parts]
 cores, window, seconds, files = int(sys.argv[1]), *map(float, sys.argv[2:4]), sys.argv[4:]
 starts = np.arange(0, seconds - window, window) if window else []
-parts = [(files[0], f"{at:.6f}s", f"{at + window:.6f}s") for at in starts] or [(f,) for f in files]
+parts = [(files[0], f"{at:.6f}s", f"{at + window:.6f}s") for at in starts]
+parts = parts or [(file, None, None) for file in files]
 chunks = (parts[start : start + 32] for start in range(0, len(parts), 32))
 rows = joblib.Parallel(cores)(map(joblib.delayed(extract), chunks))
 forest = pickle.load(open("forest.pickle", "rb"))

@@ -22,7 +22,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import soundfile
-from measuring import COMMAND, CORES, measure, run_workflow, usable_clips
+from measuring import COMMAND, CORES, run_workflow, usable_clips
 from sklearn.ensemble import RandomForestClassifier
 
 from abuse_acoustics.features.smile.running import feature_names
@@ -64,6 +64,12 @@ from abuse_acoustics.inference.extraction import Extraction, Request
 audio = storage.load(Path("results/model")).audio
 for _ in Extraction(Request(audio), int(sys.argv[1])).of_files(sys.argv[2:]):
     pass
+"""
+# From a small process, since a child inherits its parent's peak.
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -142,7 +148,8 @@ def _time_long_recording(bench: Bench, files: list[str], minutes: float) -> None
     taken, scores = bench.score(path)
     # The bare script leaves out the last window, which overlaps the one before.
     _compare(f"A recording of {minutes:g} minutes", (taken, scores[: len(bare[1])]), bare)
-    peak_mb = measure(COMMAND, "score", "results/model", path, folder=bench.folder).peak_mb
+    _, [peak] = bench.python(_PEAK, COMMAND, "score", "results/model", path)
+    peak_mb = peak / 2 ** (20 if sys.platform == "darwin" else 10)
     print(f"Its largest process holds {peak_mb:.0f} MB")
 
 

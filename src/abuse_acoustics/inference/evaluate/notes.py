@@ -1,19 +1,15 @@
-"""What a reader has to know about an evaluation, and the record of how it was made."""
+"""What a reader has to know about an evaluation."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import compress
-from typing import Any
 
 from abuse_acoustics.check.overview import findings_text
 from abuse_acoustics.common.text import counted, listed
-from abuse_acoustics.common.versions import library_versions
 from abuse_acoustics.corpus.clips import Clip, Corpus
 from abuse_acoustics.inference.decisions import NO_SPEECH, OUT_OF_RANGE
-from abuse_acoustics.inference.evaluate.corpus import SETTINGS_READ
 from abuse_acoustics.inference.evaluate.tables import Outcome
 from abuse_acoustics.inference.exported import FEWEST_REFERENCE_CLIPS, ExportedModel
-from abuse_acoustics.settings.loading import Settings
 
 _MOST_WARNINGS = 10
 
@@ -23,16 +19,6 @@ def notes_on(exported: ExportedModel, corpus: Corpus, outcome: Outcome) -> list[
     repeats = [one for one in corpus.overlaps if one.what.startswith("identical audio")]
     warnings = findings_text("warning", corpus.notes + repeats, _MOST_WARNINGS)
     return [*corpus.understood, *filter(None, [warnings]), *_on_model(exported, corpus, outcome)]
-
-
-def record_of(exported: ExportedModel, corpus: Corpus, settings: Settings) -> dict[str, Any]:
-    about = ("title", "corpus", "format_version", "weights_sha256")
-    return {
-        "model": {name: exported.description.get(name) for name in about},
-        "corpus": str(corpus.source),
-        "settings": {name: getattr(settings, name) for name in SETTINGS_READ},
-        "versions": library_versions(),
-    }
 
 
 def _on_model(exported: ExportedModel, corpus: Corpus, outcome: Outcome) -> Iterator[str]:

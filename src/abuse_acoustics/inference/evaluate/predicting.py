@@ -6,12 +6,10 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from tqdm import tqdm
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import Clip
-from abuse_acoustics.evaluation.baselines import measure
 from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.exported import ExportedModel, Predictions
 from abuse_acoustics.inference.workers import Workers
@@ -25,8 +23,8 @@ _Rows = tuple[np.ndarray, ...]  # as `stored_rows` gives them
 
 def predict_corpus(
     exported: ExportedModel, clips: list[Clip], root: Path, store: Path, cores: int
-) -> tuple[Predictions, pd.DataFrame]:
-    """Also gives what the baselines read. Clips come by language, each its own reference."""
+) -> tuple[Predictions, np.ndarray]:
+    """Also gives eGeMAPS, for the baselines. Clips come by language, each its own reference."""
     assert exported.audio
     extracted = _extracted(clips, exported.audio, root, store, cores)
     found, egemaps = [], []
@@ -37,8 +35,7 @@ def predict_corpus(
             model = exported.adapted_to(np.concatenate([rows for rows, _, _ in parts]))
         found += [model.predict(rows, None, has_speech) for rows, has_speech, _ in parts]
         egemaps += [rows for _, _, rows in parts]
-    measures = measure(clips, np.concatenate(egemaps), exported.audio.egemaps.names)
-    return Predictions(*map(np.concatenate, zip(*found, strict=True))), measures
+    return Predictions(*map(np.concatenate, zip(*found, strict=True))), np.concatenate(egemaps)
 
 
 def _extracted(

@@ -7,24 +7,24 @@ import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.system_errors import as_input_errors
-from abuse_acoustics.common.tables import FORMAT_VERSION
 from abuse_acoustics.common.text import escape_formula
 from abuse_acoustics.runtime.provenance import PROVENANCE, Provenance
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class CorpusEvaluation(NamedTuple):
     """Each table is also the CSV file of its name."""
 
-    predictions: pd.DataFrame
-    scores: pd.DataFrame
-    baselines: pd.DataFrame
-    calibration: pd.DataFrame
+    predictions: "DataFrame"
+    scores: "DataFrame"
+    baselines: "DataFrame"
+    calibration: "DataFrame"
     notes: list[str]
 
 
@@ -58,8 +58,7 @@ def write(evaluation: CorpusEvaluation, record: Mapping[str, Any], folder: Path)
         ):
             for name, table in zip(_TABLES, evaluation[:-1], strict=True):
                 _as_text(table).to_csv(Path(drafts, name), index=False)
-            content = {"format_version": FORMAT_VERSION, "notes": evaluation.notes, **record}
-            Path(drafts, _RECORD).write_text(json.dumps(content, indent=2) + "\n")
+            Path(drafts, _RECORD).write_text(json.dumps(record, indent=2) + "\n")
             with suppress(OSError):  # Some cluster file systems have no locks.
                 fcntl.flock(lock, fcntl.LOCK_EX)
             _refuse_foreign(folder)
@@ -78,7 +77,7 @@ def _refuse_foreign(folder: Path) -> None:
         )
 
 
-def _as_text(table: pd.DataFrame) -> pd.DataFrame:
+def _as_text(table: "DataFrame") -> "DataFrame":
     """The corpus's own columns, under any name, must not become a spreadsheet's formulas."""
     text = table.columns.difference(table.select_dtypes(["number", "bool"]).columns)
     escaped = table.copy()

@@ -160,6 +160,17 @@ def test_only_its_own_unchanged_files_are_replaced(place, tmp_path, name):
     assert {path: path.read_bytes() for path in tmp_path.glob("[!.]*")} == before
 
 
+@pytest.mark.parametrize("results", [".", "out"])
+def test_results_inside_the_corpus_do_not_become_its_labels(place, tmp_path, results):
+    for file, _, label, _ in place.rows[:4]:
+        (tmp_path / label).mkdir(exist_ok=True)
+        shutil.copy(place.corpus / file, tmp_path / label)
+    place.evaluate(tmp_path, tmp_path / results)
+    (tmp_path / "Yes/00.wav").rename(tmp_path / "No/00.wav")
+    labels = place.evaluate(tmp_path, tmp_path / results).predictions["label"]
+    assert list(labels) == ["No", "No", "No", "Yes"]
+
+
 def test_a_full_disk_keeps_the_earlier_results(place, tmp_path, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -177,8 +188,6 @@ def test_wrong_settings_places_and_audio_are_refused(place, tmp_path):
         place.evaluate(positive_lable="Yes")
     with pytest.raises(InputError, match="is a file"):
         place.evaluate(results=place.model / "model.json")
-    with pytest.raises(InputError, match="pass for the corpus"):
-        place.evaluate(place.corpus, results=place.corpus)
     (place.corpus / "bad.wav").write_text("not audio")
     table = relabel(place.corpus, [*place.rows[:2], ["bad.wav", "Odia", "No", "x"]], "bad.csv")
     with pytest.raises(InputError, match=r"bad\.wav"):

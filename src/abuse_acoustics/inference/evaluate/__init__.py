@@ -27,7 +27,7 @@ def evaluate(
     settings = corpus_settings(config, exported.audio)
     store = Path(settings.feature_store).expanduser().absolute()
     if results:
-        prepare(results, source)
+        prepare(results)
     with as_input_errors(f"the feature store {store}"):
         corpus = checked_corpus(source, settings, store, cores)
     with ThreadPoolExecutor(1) as beside:

@@ -33,14 +33,10 @@ _TABLES = [f"{name}.csv" for name in CorpusEvaluation._fields[:-1]]
 _FILES = [*_TABLES, _RECORD]
 
 
-def prepare(folder: Path, corpus: Path) -> None:
+def prepare(folder: Path) -> None:
     """Stop before any work if the results could not be written."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give a folder for the results.")
-    if folder.resolve() == corpus.expanduser().resolve():
-        raise InputError(
-            f"In {folder}, the results would pass for the corpus's labels. Give another folder."
-        )
     _refuse_foreign(folder)
     nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):

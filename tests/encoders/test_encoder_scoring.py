@@ -49,7 +49,11 @@ def test_with_mean_pooling_a_moment_is_its_frames_part_of_the_linear_score(tmp_p
     samples, model = joined(False, True, False, False), storage.load(folder).model
     [decision] = Detector.load(folder).score_array(samples, RATE, explain=True)
     frames = encoder(pooling="mean")._network().frames(samples)
-    pushes = model.inputs(frames) @ model.estimator.coefficients[0] / len(frames)
+    scaled, cap = model.scaler.transform(frames), model.classifier.clip
+    # A feature whose mean is capped pushes alike in every frame.
+    means = scaled.mean(axis=0)
+    scaled = np.where(abs(means) < cap, scaled, means.clip(-cap, cap))
+    pushes = scaled @ model.estimator.coefficients[0] / len(frames)
     found = [moment.shap for moment in sorted(decision.drivers)]
     assert found == pytest.approx(pushes.reshape(4, -1).sum(axis=1), abs=1e-2)
 

@@ -1,18 +1,5 @@
 # The target few_shot: how many clips must be labelled for a new language?
 
-from abuse_acoustics.study.shots import Shots
-
-SHOTS = Shots(study)
-
-
-@hooks.plain_errors()
-def few_shot_files(required=False):
-    """Unless they are asked for, only those that an earlier run made need keeping current."""
-    files = [*rules.tabulate_shots.output, *rules.draw_few_shot.output]
-    if required:
-        SHOTS.check()
-    return files if required or (any(map(os.path.exists, files)) and not SHOTS.refusal) else []
-
 
 # One job makes all the draws, so that a cluster gets tens of them and not thousands.
 rule fit_shots:

@@ -135,7 +135,7 @@ def job_counts(output):
     counts = {
         rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)
     }
-    without_logs = ("all", "paper", "scores", "features", "audit", "total", "clean")
+    without_logs = ("all", "paper", "scores", "features", "audit", "few_shot", "total", "clean")
     return {rule: count for rule, count in counts.items() if rule not in without_logs}
 
 

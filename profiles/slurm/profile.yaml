@@ -12,6 +12,8 @@ group-components:
   extraction: 8
   blocks: 40
   feature_tables: 40
+  short_searches: 16
+  short_shots: 8
   short_fits: 16
   scoring: 20
   heatmaps: 20

@@ -35,7 +35,7 @@ PASSES = passes(
     map(settings.extractor, settings.feature_sets),
     map(settings.extractor, [settings.baseline_set, *altered]),
 )
-SPLITS = keyed(list(study.splits.values()))
+SPLITS = keyed(list(study.grid.values()))
 CHOSEN_SETS = sorted({model.feature_set for model in settings.candidates})
 # Extraction goes first, then the chosen model, the tables, and the other fits, longest first.
 GATHERING, EXTRACTION, CHOSEN, SUMMARY = 60, 50, 40, 30
@@ -98,14 +98,17 @@ def extraction(feature_set, language, part):
     return [done for done, is_lacking in found.items() if is_lacking or os.path.exists(done)]
 
 
-def fits(feature_set, classifier, splits=study.splits):
+def shares_seeds(classifier):
     """One fit serves every seed where the seed cannot matter."""
-    is_shared = settings.share_seeds and study.classifiers[classifier].value.ignores_seed
+    return settings.share_seeds and study.classifiers[classifier].value.ignores_seed
+
+
+def fits(feature_set, classifier, splits=study.grid):
     names = dict(feature_set=feature_set, classifier=classifier)
     return [
-        jobs.path(rules.fit.output.predictions, **names, split=split, seed=seed)
+        jobs.path(rules.fit.output.predictions, **names, split=study.fitted_as[split], seed=seed)
         for split in splits
-        for seed in ([0] if is_shared else settings.seeds)
+        for seed in ([0] if shares_seeds(classifier) else settings.seeds)
     ]
 
 

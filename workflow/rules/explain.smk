@@ -1,6 +1,6 @@
 # Which features matter: Mann-Whitney tests, Table 2, SHAP, and how far those agree.
 
-SHARDS = math.ceil(min(len(study.splits[ALL].test), settings.shap_clips) / 1_000)
+SHARDS = math.ceil(min(len(study.splits[ALL].explained), settings.shap_clips) / 1_000)
 shap_shards = lambda _: [
     jobs.path(rules.explain_shard.output.explained, shard=shard) for shard in range(SHARDS)
 ]

@@ -16,7 +16,7 @@ def explain_shard(
 ) -> None:
     chosen = read_chosen(model)
     split, matrices = chosen.split, Matrices(features, chosen.name.feature_set)
-    explainer, rows = Explainer(chosen.model, chosen.centre), matrices.by_language(split.test)
+    explainer, rows = Explainer(chosen.model, chosen.centre), matrices.by_language(split.explained)
     references = split.train if chosen.recipe.adapts else ()
     inputs = inputs_of(chosen.model, rows, matrices.by_language(references))
     count = explainer.affordable_clips(min(most_clips, len(inputs)), len(split.train))

@@ -10,6 +10,7 @@ from scipy.stats import mannwhitneyu
 from abuse_acoustics.analysis.speaker_ranks import speaker_p
 from abuse_acoustics.common.tables import write_csv
 from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.evaluation.holm import holm
 from abuse_acoustics.evaluation.sample import sample_of
 from abuse_acoustics.models.selection import chosen_rows
 
@@ -40,7 +41,7 @@ def compare_clips(rows: np.ndarray, clips: Sequence[Clip]) -> pd.DataFrame:
         parts = [speaker_p(part, sample.abusive, sample.unit) for part in _in_parts(rows)]
         # Speakers never hold more evidence than their clips would if those were independent.
         p = np.maximum(p, np.concatenate(parts))
-    return tests.assign(p_speakers=p, p_speakers_holm=_holm(p))
+    return tests.assign(p_speakers=p, p_speakers_holm=holm(p))
 
 
 def has_too_few_speakers(clips: Sequence[Clip], features: int, alpha: float) -> bool:
@@ -61,15 +62,8 @@ def mann_whitney(rows: np.ndarray, abusive: np.ndarray) -> pd.DataFrame:
     u, p = np.concatenate(results, axis=1)
     p[(rows == rows[0]).all(axis=0)] = 1.0
     pairs = int(abusive.sum()) * int((~abusive).sum())
-    return pd.DataFrame({"u": u, "p": p, "p_holm": _holm(p), "cles": u / pairs})
+    return pd.DataFrame({"u": u, "p": p, "p_holm": holm(p), "cles": u / pairs})
 
 
 def _in_parts(rows: np.ndarray) -> list[np.ndarray]:
     return np.hsplit(rows, range(_FEATURES_AT_ONCE, rows.shape[1], _FEATURES_AT_ONCE))
-
-
-def _holm(p: np.ndarray) -> np.ndarray:
-    # Not statsmodels' multipletests, which runs the garbage collector on every call.
-    order = np.argsort(p)
-    corrected = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(corrected, 1)[np.argsort(order)]

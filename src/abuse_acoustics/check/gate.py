@@ -38,11 +38,13 @@ def check_classifiers(settings: Settings, store: Path | None) -> None:
     """Importing the estimators takes seconds, so settings that passed are remembered."""
     classifiers = {name: settings.classifier(name) for name in settings.classifiers}
     code = code_key("abuse_acoustics.models.validation")
-    key = digest([code, *map(keyed_classifier, classifiers.values())])
+    width = min(settings.extractor(name).width for name in settings.feature_sets)
+    key = digest([code, width, *map(keyed_classifier, classifiers.values())])
     passed = store / "checked" / key if store else None
     if passed and passed.exists():
         return
-    shared_pool().call("models.validation:check_classifiers", {"classifiers": classifiers})
+    arguments = {"classifiers": classifiers, "width": width}
+    shared_pool().call("models.validation:check_classifiers", arguments)
     if passed:
         passed.parent.mkdir(parents=True, exist_ok=True)
         passed.touch()

@@ -11,6 +11,7 @@ from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.corpus.names import setting
 from abuse_acoustics.corpus.splits import with_fixed_split
 from abuse_acoustics.settings.loading import Settings
+from abuse_acoustics.splits.dealing import deal_folds
 
 # Decoding this many files takes seconds; with more, a run reports what it knows first.
 _QUICK_FILES = 2_000
@@ -32,6 +33,8 @@ def check_corpus(
 
     Unless it is `for_study`, it needs neither a split nor both classes, and no split is made.
     """
+    folds = settings.folds if for_study else None
+    for_study = for_study and not folds  # Folds need no split, and check the classes themselves.
     corpus = read_corpus(
         source,
         columns=settings.columns,
@@ -78,6 +81,8 @@ def check_corpus(
     elif not corpus.usable and not corpus.problems:
         corpus.problems.append(Finding(source.name, "has no usable clip", "Replace the audio"))
     corpus.clips = [clip for clip in corpus.clips if clip.id in scan.audio]
+    if folds:
+        deal_folds(corpus, folds, settings.class_names)
     flag_overlaps(corpus)
     return corpus
 

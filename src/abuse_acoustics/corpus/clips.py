@@ -41,6 +41,7 @@ class Clip(NamedTuple):
     end: float | None = None
     original_class: str = ""  # the label as typed, where settings turned it into a class
     other_columns: tuple[tuple[str, str], ...] = ()
+    fold: int = 0  # from 1, where folds take the place of `split`
 
     @property
     def span(self) -> Span:

@@ -7,11 +7,11 @@ import pandas as pd
 
 from abuse_acoustics.bundled import ROOT
 
-from studies import Work, command
+from studies import Work, command, replace_in
 
 EXAMPLE = re.compile(
     r"^`([\w/]+\.py)`[^\n]*\n\n```python\n(.*?)```\s+"
-    r"In `(\S+)`, add to `(\w+)`:\s+```python\n(.*?)```",
+    r"In `(\S+)`, add to `(\w+)`:\s+```text\n(.*?)```",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -22,8 +22,8 @@ def test_an_extractor_a_splitter_and_an_estimator(study, tmp_path):
     assert len(examples) == 3
     for module, code, registry, name, line in examples:
         (package / module).write_text(code)
-        head, start, rest = re.split(f"^({name} = .\n)", (package / registry).read_text(), 0, re.M)
-        (package / registry).write_text(head + start + line + rest)
+        opening = re.search(f"\n{name} = .\n", (package / registry).read_text())[0]
+        replace_in(package / registry, opening, opening + line)
     study.settings |= {
         "results": "extended",
         "feature_sets": ["bands"],

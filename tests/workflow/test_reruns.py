@@ -7,7 +7,6 @@ import os
 import shutil
 
 import opensmile
-import pytest
 
 from abuse_acoustics.corpus.synthesis import Planted, write_corpus
 

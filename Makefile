@@ -5,7 +5,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: setup demo test test-installed test-scikit-learn test-slurm lint
+.PHONY: setup demo test test-encoders test-installed test-scikit-learn test-slurm lint
 
 setup: $(READY)
 
@@ -22,6 +22,15 @@ test: $(READY)
 
 test-installed: $(READY)
 	$(BIN)/python -m pytest -m installed
+
+# In an environment of its own, so that the other tests go on showing that they need no torch.
+.venv/encoders/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,encoders]'
+	touch $@
+
+test-encoders: .venv/encoders/ready
+	$(<D)/bin/python -m pytest -m encoders tests/encoders
 
 # Saved models, under the oldest and the newest scikit-learn that pyproject.toml allows.
 ALLOWED := $(shell grep -o 'scikit-learn>=[^"]*' pyproject.toml)

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from abuse_acoustics.inference.windowing import AudioSettings
+from abuse_acoustics.inference.audio_settings import AudioSettings
 
 from exports import DEFAULTS, ORIGIN, Part, part, write
 

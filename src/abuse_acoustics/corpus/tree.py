@@ -8,6 +8,8 @@ from typing import NamedTuple
 from abuse_acoustics.corpus.suffixes import is_recording
 
 _RESULTS_MARKER = "run.json"
+# What `evaluate` writes. Its predictions would pass for a table of labels.
+_EVALUATED = {"predictions.csv", "scores.csv", "baselines.csv", "calibration.csv"}
 
 
 class Listing(NamedTuple):
@@ -48,6 +50,8 @@ class Tree:
         files, folders = self.listing(folder)
         if real in above or (folder and _RESULTS_MARKER in files and "tables" in folders):
             return
+        if "evaluation.json" in files and ".provenance" in folders:
+            files -= _EVALUATED
         yield from (joined(folder, name) for name in sorted(files) if not _is_hidden(name))
         if depth is None or len(above) < depth:
             for name in folders:

@@ -3,6 +3,7 @@
 Entries appear whole and never change, so any number of runs can share a store without locks.
 """
 
+import io
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -36,8 +37,10 @@ class StoredVectors:
         return None
 
     def write(self, clip: Clip, vector: np.ndarray) -> None:
+        # On a full disk, np.save leaves a small file cut short and reports nothing.
+        np.save(content := io.BytesIO(), vector)
         with replacing(Path(self._paths(clip)[0])) as scratch:
-            np.save(scratch, vector)
+            scratch.write_bytes(content.getvalue())
 
     def _paths(self, clip: Clip) -> list[str]:
         digest = clip.audio.digest

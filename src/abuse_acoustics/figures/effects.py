@@ -50,6 +50,9 @@ def draw_agreement(agreement: Path, notice: str, dpi: int, png: Path, pdf: Path)
     top = features.head(_NAMED_FEATURES)
     key = [f"{row.shap_rank}  {drawable(row.name)}" for row in top.itertuples()]
     with printed_figure((7, 3.6), key, notice, dpi, png, pdf) as figure:
+        if features.empty:
+            figure.text(0.5, 0.5, "Left out: an encoder's features have no names.", ha="center")
+            return
         axes = figure.subplots()
         kinds = [(False, "Other features", _BLUE, "o"), (True, "Important by MWU", _ORANGE, "^")]
         for important, label, colour, marker in kinds:

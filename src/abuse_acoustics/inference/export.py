@@ -9,12 +9,12 @@ from abuse_acoustics.corpus.clips import Clip
 from abuse_acoustics.corpus.record import CorpusRecord
 from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.inference import storage
+from abuse_acoustics.inference.audio_settings import AudioSettings
 from abuse_acoustics.inference.calibration import decision_rule
 from abuse_acoustics.inference.card import Origin, write_card
 from abuse_acoustics.inference.card_scores import CardScores, evaluate_export
 from abuse_acoustics.inference.cross_validated import pooled_scores
-from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges
-from abuse_acoustics.inference.windowing import AudioSettings
+from abuse_acoustics.inference.exported import ExportedModel, TrainingRanges, audio_digests
 from abuse_acoustics.models.chosen import read_chosen
 from abuse_acoustics.models.model import Model
 from abuse_acoustics.models.titles import model_title
@@ -76,7 +76,7 @@ def calibrated(
     rows = np.concatenate(list(train_rows.values()))
     centre = model.stacked_inputs(train_rows, train_rows).mean(axis=0)
     ranges = TrainingRanges(rows.min(axis=0), rows.max(axis=0), centre)
-    return ExportedModel(model, rule, audio, names, ranges)
+    return ExportedModel(model, rule, audio, names, ranges, audio_digests(train_clips))
 
 
 def write_folder(

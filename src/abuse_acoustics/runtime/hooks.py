@@ -77,6 +77,8 @@ def start_run(workflow: Any) -> None:
     if workflow.local_exec:
         # With this limit, every finished job leaves a timer that runs the scheduler each second.
         scheduler.job_rate_limiter = None
+        if "gpu" not in scheduler.global_resources:
+            scheduler.global_resources["gpu"] = scheduler.resources["gpu"] = 1
         if "mem_mb" not in scheduler.global_resources:
             requests = [job.resources.get("mem_mb", 0) for job in workflow.dag.needrun_jobs()]
             limit = max([machine_mb(), *requests])

@@ -20,6 +20,7 @@ from abuse_acoustics.common.errors import InputError
 
 def serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     replies, terminal = os.fdopen(os.dup(1), "wb"), os.dup(2)
     os.dup2(2, 1)  # Libraries print; keep that out of the pipe.

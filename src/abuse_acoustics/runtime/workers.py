@@ -6,6 +6,7 @@ Every worker has its own pipe, so a crash costs one call, and that call can be n
 import atexit
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -37,12 +38,15 @@ class WorkerDied(Exception):
 
 class _Worker:
     def __init__(self) -> None:
+        # The worker inherits this, so Ctrl-C cannot draw a traceback from it as it starts.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "abuse_acoustics.runtime.worker_loop", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,
         )
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         self.idle_since = time.monotonic()
 
     def ask(self, function: str, arguments: dict[str, Any], log: Path | None) -> tuple[str, Any]:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 # so that a fit depends on its own estimator's code and libraries alone.
 REGISTERED = {
     "sklearn.linear_model.LogisticRegression": f"{__name__}.linear:Linear",
+    "abuse_acoustics.models.probe.Probe": f"{__name__}.linear:Linear",
     "sklearn.svm.SVC": f"{__name__}.svm:SupportVectors",
     "sklearn.ensemble.RandomForestClassifier": f"{__name__}.forest:Forest",
     "sklearn.ensemble.ExtraTreesClassifier": f"{__name__}.forest:Forest",

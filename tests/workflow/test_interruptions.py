@@ -59,6 +59,9 @@ def test_an_interrupted_run_resumes(unstarted, finished, ending, stage):
     ENDINGS[ending](main, workers)
     output, _ = main.communicate(timeout=60)
     assert main.returncode != 0 and workers, output
+    if ending == "ctrl-c":
+        assert output.splitlines()[-1].startswith("Interrupted. To go on"), output
+        assert output.count("Interrupted") == 1 and "failed" not in output
     wait_for(lambda: all(map(is_gone, workers)))
     clips, fits = stored(unstarted)
     if ending == "kill -9":
@@ -76,7 +79,8 @@ def test_a_run_that_could_not_write_resumes(unstarted, finished):
     def with_small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
-    assert "File too large" in unstarted.run(succeeds=False, preexec_fn=with_small_files)
+    output = unstarted.run(succeeds=False, preexec_fn=with_small_files)
+    assert "Make room, then" in output.splitlines()[-1] and "Traceback" not in output
     unstarted.run()
     assert unstarted.differs_from(finished) == set()
 

@@ -82,14 +82,20 @@ def chosen_matrices(_):
     return [path for name in CHOSEN_SETS for path in matrices(name)]
 
 
+def audio_for(extractors, language):
+    """No model learns from perturbed audio, so only test clips need it."""
+    is_test_only = PASSES[extractors][0].variant in PERTURBED and not settings.folds
+    return study.audio(language, "test" if is_test_only else "")
+
+
 @cache
 def extraction(feature_set, language, part):
     """The batches that a matrix waits for: those that have run, and those that the store lacks."""
     is_made = os.path.exists(*matrices(feature_set, [(language, part)]))
-    clips, found = study.languages[language], {}
+    found = {}
     for own in settings.extractor(feature_set).stored:
         name = next(name for name in PASSES if own.key in [one.key for one in PASSES[name]])
-        store = StoredVectors(study.store.value, own)
+        store, clips = StoredVectors(study.store.value, own), audio_for(name, language).value
         for batch, rows in batches(clips, settings.batch_size).items():
             done = jobs.path(
                 rules.extract_clips.output.done, extractors=name, language=language, batch=batch

@@ -1,6 +1,6 @@
 # Audio → the store → a matrix per feature set, language and part → the tables that users open.
 
-batch_of = lambda w: study.languages[w.language][slice(*map(int, w.batch.split("-")))]
+batch_of = lambda w: audio_for(w.extractors, w.language).value[slice(*map(int, w.batch.split("-")))]
 cost_of_batch = lambda w: extraction_cost(study, PASSES[w.extractors], batch_of(w))
 
 
@@ -17,7 +17,7 @@ rule extract_clips:
         gpu=lambda w: cost_of_batch(w).gpus,
     params:
         function="features.extraction:extract_clips",
-        clips=lambda w: Keyed(batch_of(w), study.audio(w.language).key),
+        clips=lambda w: Keyed(batch_of(w), audio_for(w.extractors, w.language).key),
         extractors=lambda w: keyed(PASSES[w.extractors]),
         root=study.root,
         store=study.store,

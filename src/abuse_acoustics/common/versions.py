@@ -6,6 +6,7 @@ from importlib import metadata
 _DISTRIBUTIONS = {
     "bs4": ("beautifulsoup4",),
     "sklearn": ("scikit-learn",),
+    "sklearnex": ("scikit-learn-intelex",),
     "xgboost": ("xgboost", "xgboost-cpu"),
     "yaml": ("pyyaml",),
 }

@@ -21,7 +21,10 @@ class Header(NamedTuple):
 def write_matrix(path: Path, header: Header, rows: np.ndarray) -> None:
     with path.open("wb") as file:
         file.write(json.dumps(header).encode() + b"\n")
-        np.save(file, np.ascontiguousarray(rows, dtype=np.float32))
+        # Not np.save, which can leave a file cut short on a full disk and report nothing.
+        rows = np.ascontiguousarray(rows, dtype=np.float32)
+        np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(rows))
+        file.write(rows.data)
 
 
 class Matrices:

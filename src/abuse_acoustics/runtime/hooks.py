@@ -1,5 +1,6 @@
 """Every place where we reach into Snakemake beyond its rules. Test these first after an upgrade."""
 
+import logging
 import shutil
 import subprocess
 import sys
@@ -10,8 +11,9 @@ from typing import Any
 from snakemake.logging import logger
 
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.system_errors import DiskFull, as_input_errors
 from abuse_acoustics.runtime.jobs import Jobs
-from abuse_acoustics.runtime.progress import Progress
+from abuse_acoustics.runtime.progress import Progress, how_to_go_on
 from abuse_acoustics.runtime.resources import machine_mb
 from abuse_acoustics.runtime.workers import available_cores
 
@@ -19,9 +21,11 @@ from abuse_acoustics.runtime.workers import available_cores
 @contextmanager
 def plain_errors() -> Iterator[None]:
     try:
-        yield
-    except (InputError, OSError) as error:
-        logger.error(str(error))
+        with as_input_errors():
+            yield
+    except (InputError, KeyboardInterrupt) as error:
+        is_stop = isinstance(error, DiskFull | KeyboardInterrupt)
+        logger.error(how_to_go_on(error) if is_stop else str(error))
         sys.exit(1)
 
 
@@ -74,6 +78,7 @@ def keep_current(
 def start_run(workflow: Any) -> None:
     """Settings in profiles/default would override a cluster's, so a workstation's are made here."""
     scheduler = workflow.scheduler
+    logging.raiseExceptions = False  # On a full disk, each line of the log would draw a traceback.
     if workflow.local_exec:
         # With this limit, every finished job leaves a timer that runs the scheduler each second.
         scheduler.job_rate_limiter = None

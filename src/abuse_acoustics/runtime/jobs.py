@@ -17,9 +17,11 @@ from snakemake.io import is_callable, strip_wildcard_constraints
 from snakemake.logging import logger
 
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.system_errors import DiskFull, as_input_errors
 from abuse_acoustics.runtime.keys import PACKAGE, Keyed, changed_files, code_key, digest
+from abuse_acoustics.runtime.progress import how_to_go_on
 from abuse_acoustics.runtime.provenance import CACHE, OUTDATED, Provenance
-from abuse_acoustics.runtime.workers import CallFailed, WorkerDied, shared_pool
+from abuse_acoustics.runtime.workers import CallFailed, Interrupted, WorkerDied, shared_pool
 
 # The name of inputs that a job only waits for: they are neither passed on nor part of its key.
 WAITED_FOR = "after"
@@ -90,8 +92,12 @@ class Jobs:
         } | {name: one.value if isinstance(one, Keyed) else one for name, one in params.items()}
         function, log_file = arguments.pop("function"), Path(log[0])
         try:
-            self._run(function, arguments, dict(output.items()), log_file)
-        except (InputError, CallFailed, WorkerDied, OSError) as error:
+            with as_input_errors():
+                self._run(function, arguments, dict(output.items()), log_file)
+        except (Interrupted, DiskFull) as error:
+            logger.error(how_to_go_on(error))
+            raise JobFailed("the cause is given above") from None
+        except (InputError, CallFailed, WorkerDied) as error:
             cause = str(error).strip()
             with suppress(OSError), log_file.open("a", encoding="utf-8") as file:
                 print(cause, file=file)

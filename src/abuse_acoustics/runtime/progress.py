@@ -8,8 +8,17 @@ from typing import Any
 from snakemake_interface_logger_plugins.common import LogEvent
 from tqdm import tqdm
 
+from abuse_acoustics.common.system_errors import DiskFull
+
 _FORMAT = "{percentage:3.0f}% |{bar:20}| {desc}, {elapsed} so far, about {remaining} left"
 _SECONDS_BETWEEN_LINES = 20
+_KEPT = "give the same command again; finished work is kept."
+
+
+def how_to_go_on(stop: BaseException) -> str:
+    if isinstance(stop, DiskFull):
+        return f"{stop} Make room, then {_KEPT}"
+    return f"Interrupted. To go on, {_KEPT}"
 
 
 class Progress(logging.Filter):
@@ -22,9 +31,15 @@ class Progress(logging.Filter):
         self._started = self._shown = time.monotonic()
         self._is_local = workflow.local_exec
         self._erase = "\r\033[K" if sys.stderr.isatty() else ""
+        self._has_stopped = False
         self._show()
 
     def filter(self, record: logging.LogRecord) -> bool:
+        if self._has_stopped:
+            return False
+        if str(record.msg).startswith("Terminating processes on user request"):
+            record.msg, record.levelno = how_to_go_on(KeyboardInterrupt()), logging.ERROR
+        self._has_stopped = str(record.msg).endswith(_KEPT)
         event = getattr(record, "event", None)
         if event == LogEvent.JOB_FINISHED:
             self._left.pop(record.__dict__["job_id"], None)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.system_errors import as_input_errors
 
 
 def serve(parent: int) -> None:
@@ -40,7 +41,8 @@ def _run(terminal: int, function: str, arguments: dict, log: Path | None) -> tup
         with suppress(OSError):  # Only Linux can forget the peak of earlier calls.
             Path("/proc/self/clear_refs").write_text("5" * bool(log))
         started, cpu_before = time.monotonic(), time.process_time()
-        value = _despite_stale_handles(call, arguments)
+        with as_input_errors():
+            value = _despite_stale_handles(call, arguments)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         usage = (
             f"done in {time.monotonic() - started:.3f} s, "

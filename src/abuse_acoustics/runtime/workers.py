@@ -36,6 +36,10 @@ class WorkerDied(Exception):
     """The worker's process ended in the middle of a call."""
 
 
+class Interrupted(WorkerDied):
+    """By Ctrl-C, which reaches the whole process group."""
+
+
 class _Worker:
     def __init__(self) -> None:
         # The worker inherits this, so Ctrl-C cannot draw a traceback from it as it starts.
@@ -62,7 +66,8 @@ class _Worker:
             if log:
                 last_line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
                 how += f" (a crash, a kill or too little memory). Its last words: {last_line}"
-            raise WorkerDied(f"the worker process ended with {how}") from None
+            kind = Interrupted if code == -signal.SIGINT else WorkerDied
+            raise kind(f"the worker process ended with {how}") from None
 
     def stop(self) -> None:
         self.process.kill()

@@ -16,10 +16,12 @@ from pathlib import Path
 from typing import Any
 
 from abuse_acoustics.common.errors import InputError
+from abuse_acoustics.common.system_errors import as_input_errors
 
 
 def serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     replies, terminal = os.fdopen(os.dup(1), "wb"), os.dup(2)
     os.dup2(2, 1)  # Libraries print; keep that out of the pipe.
@@ -39,7 +41,8 @@ def _run(terminal: int, function: str, arguments: dict, log: Path | None) -> tup
         with suppress(OSError):  # Only Linux can forget the peak of earlier calls.
             Path("/proc/self/clear_refs").write_text("5" * bool(log))
         started, cpu_before = time.monotonic(), time.process_time()
-        value = _despite_stale_handles(call, arguments)
+        with as_input_errors():
+            value = _despite_stale_handles(call, arguments)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         usage = (
             f"done in {time.monotonic() - started:.3f} s, "

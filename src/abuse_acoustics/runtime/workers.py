@@ -6,6 +6,7 @@ Every worker has its own pipe, so a crash costs one call, and that call can be n
 import atexit
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -35,14 +36,21 @@ class WorkerDied(Exception):
     """The worker's process ended in the middle of a call."""
 
 
+class Interrupted(WorkerDied):
+    """By Ctrl-C, which reaches the whole process group."""
+
+
 class _Worker:
     def __init__(self) -> None:
+        # The worker inherits this, so Ctrl-C cannot draw a traceback from it as it starts.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "abuse_acoustics.runtime.worker_loop", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,
         )
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         self.idle_since = time.monotonic()
 
     def ask(self, function: str, arguments: dict[str, Any], log: Path | None) -> tuple[str, Any]:
@@ -58,7 +66,8 @@ class _Worker:
             if log:
                 last_line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
                 how += f" (a crash, a kill or too little memory). Its last words: {last_line}"
-            raise WorkerDied(f"the worker process ended with {how}") from None
+            kind = Interrupted if code == -signal.SIGINT else WorkerDied
+            raise kind(f"the worker process ended with {how}") from None
 
     def stop(self) -> None:
         self.process.kill()

@@ -12,7 +12,7 @@ _DISTRIBUTIONS = {
 }
 _RECORDED = (
     *("abuse-acoustics", "snakemake", "numpy", "pandas", "av", "matplotlib", "opensmile", "scipy"),
-    *("seaborn", "shap", "sklearn", "skops", "soxr", "statsmodels", "xgboost"),
+    *("seaborn", "shap", "sklearn", "skops", "soxr", "xgboost"),
 )
 
 
@@ -28,6 +28,7 @@ def library_version(package: str) -> str:
     return found.version if found else "unknown"
 
 
-def library_versions() -> dict[str, str]:
+def library_versions(*others: str) -> dict[str, str]:
     """What results and models record of the libraries that made them."""
-    return {_DISTRIBUTIONS.get(name, (name,))[0]: library_version(name) for name in _RECORDED}
+    names = [*_RECORDED, *sorted(filter(distribution, others))]
+    return {_DISTRIBUTIONS.get(name, (name,))[0]: library_version(name) for name in names}

@@ -1,6 +1,7 @@
 """Table 1 in LaTeX: as the paper lays it out, and with intervals."""
 
 from collections.abc import Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,15 @@ import pandas as pd
 from abuse_acoustics.common.tables import write_latex
 from abuse_acoustics.common.text import is_missing, telling_style
 from abuse_acoustics.features.names import set_title
+from abuse_acoustics.models.recipe import Recipe
 from abuse_acoustics.models.titles import OUR_CLASSIFIER, classifier_title
 
 INTERVALS = "with 95% intervals in brackets where they can be estimated"
+
+
+def altered_note(recipes: Iterable[Recipe]) -> str:
+    altered = dict.fromkeys(classifier_title(one.name) for one in recipes if one.is_altered)
+    return f"Not the paper's exact estimators: {', '.join(altered)}." if altered else ""
 
 
 def write_table_one(summary: pd.DataFrame, notice: str, path: Path) -> None:

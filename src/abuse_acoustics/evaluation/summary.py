@@ -19,7 +19,7 @@ from abuse_acoustics.evaluation.columns import (
 )
 from abuse_acoustics.evaluation.estimates import Estimate, Interval
 from abuse_acoustics.evaluation.holm import holm
-from abuse_acoustics.evaluation.latex import write_table_one, write_table_with_intervals
+from abuse_acoustics.evaluation.latex import altered_note, write_table_one, write_table_with_intervals
 from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.evaluation.significance import paired_p
 from abuse_acoustics.models.recipe import Recipe
@@ -59,6 +59,7 @@ def rank_models(
     models = read_evaluations(evaluations, recipes)
     table = summary_table(models, recipes)
     write_csv(table, summary)
+    notice = f"{altered_note(recipes.values())} {notice}".strip()
     write_table_one(table, notice, latex)
     write_table_with_intervals(table, notice, latex_intervals)
     headlines = {model: found.means[found.headline].uar.value for model, found in models.items()}

@@ -40,6 +40,11 @@ class Recipe(NamedTuple):
         return "paper" if self.extractor.settings in _PAPER_SETS else "custom"
 
     @property
+    def is_altered(self) -> bool:
+        """Whether a built-in classifier's name stands for other settings."""
+        return self.classifier != _AS_PUBLISHED.get(self.name, self.classifier)
+
+    @property
     def adapts(self) -> bool:
         """Whether it sees unlabelled audio of each language that it is tested on."""
         return self.classifier.needs_reference

@@ -24,3 +24,6 @@ group-components:
   short_fits: 16
   scoring: 20
   heatmaps: 20
+  curves: 3
+  error_audio: 20
+  error_drivers: 8

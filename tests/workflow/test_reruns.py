@@ -18,6 +18,7 @@ LEARNING_AVRELAN = ["all", "only-Avrelan", "without-Borrith"]
 RECORDS = {"run.json", "report.html"}
 CLIPS, PREDICTIONS = 26, "predictions/egemaps/lr.parquet"
 SUMMARY = {"combine_scores", "rank_models", "compare_with_baselines", "record_run", "write_report"}
+SUMMARY |= {"list_errors", "write_error_page"}  # They count the models that get a clip wrong.
 
 
 def fits(conditions=CONDITIONS, of=(("lr", 0), ("rf", 0), ("rf", 1))):

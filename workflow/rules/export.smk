@@ -49,6 +49,7 @@ rule export_model:
         clips=study.clips,
         corpus=study.record,
         false_positive_rate=settings.false_positive_rate,
+        grouping=settings.grouping,
         resamples=settings.bootstrap_draws,
         class_name=keyed(settings.class_name),
         notice=study.notice,

@@ -7,6 +7,7 @@ from abuse_acoustics.check.overlaps import flag_overlaps
 from abuse_acoustics.check.scanning import Scan
 from abuse_acoustics.common.text import counted
 from abuse_acoustics.corpus.clips import BEYOND_THE_END, TEST, Audio, Corpus, Finding, Place
+from abuse_acoustics.corpus.groups import grouping_problems
 from abuse_acoustics.corpus.labels import read_corpus
 from abuse_acoustics.corpus.names import setting
 from abuse_acoustics.corpus.splits import with_fixed_split
@@ -52,6 +53,7 @@ def check_corpus(
         corpus.problems += too_large
         return corpus
     corpus.problems += _table_problems(corpus, settings)
+    corpus.problems += grouping_problems(corpus.clips, settings.grouping)
     scan = Scan(corpus.root, corpus.rows.values(), store, cores)
     corpus.problems += [
         _missing(corpus, place, not (scan.audio or scan.new)) for place in scan.missing

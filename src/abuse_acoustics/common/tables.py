@@ -1,5 +1,6 @@
 """Write and read result tables so that users' text stays text."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,8 +14,9 @@ FORMAT_VERSION = 1
 _TEXT_COLUMNS = (
     *("file", "language", "speaker", "label", "note", "feature", "name"),
     *("feature_set", "classifier", "other_feature_set", "other_classifier", "condition", "test"),
-    *("why", "why_unheard", "verdict", "finding"),
+    *("why", "why_unheard", "verdict", "finding", "column", "value"),
 )
+_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -24,7 +26,12 @@ _LATEX = {
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    _with_text(frame, escape_formula).to_csv(path, index=False)
+    """A corpus's other columns are users' text too, and so are their names."""
+    frame = _with_text(frame, escape_formula)
+    for name in frame.columns.difference(_TEXT_COLUMNS):
+        if pd.api.types.infer_dtype(frame[name]) == "string":
+            frame[name] = frame[name].map(_escaped_unless_number, na_action="ignore")
+    frame.rename(columns=escape_formula).to_csv(path, index=False)
 
 
 def read_csv(path: Path) -> pd.DataFrame:
@@ -65,6 +72,10 @@ def write_latex(
         *(r"\end{tabular}", r"\end{table*}"),
     ]
     path.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _escaped_unless_number(cell: str) -> str:
+    return cell if _NEGATIVE_NUMBER.fullmatch(cell) else escape_formula(cell)
 
 
 def _with_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:

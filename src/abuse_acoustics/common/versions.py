@@ -12,7 +12,7 @@ _DISTRIBUTIONS = {
 }
 _RECORDED = (
     *("abuse-acoustics", "snakemake", "numpy", "pandas", "av", "matplotlib", "opensmile", "scipy"),
-    *("seaborn", "shap", "sklearn", "skops", "soxr", "xgboost"),
+    *("shap", "sklearn", "skops", "soxr", "xgboost"),
 )
 
 

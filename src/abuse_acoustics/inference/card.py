@@ -12,6 +12,7 @@ from abuse_acoustics.check.overview import overview_rows
 from abuse_acoustics.common.files import replacing
 from abuse_acoustics.common.text import capitalised, counted, listed, with_interval
 from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.corpus.groups import Grouping
 from abuse_acoustics.inference.card_scores import METRICS, CardScores, against_chance
 from abuse_acoustics.inference.exported import ExportedModel
 from abuse_acoustics.inference.folder import CARD
@@ -31,6 +32,7 @@ class Origin(NamedTuple):
     class_name: str = "abusive"  # an adjective for the positive class
     folds: int = 0  # that its scores were cross-validated in
     searched: dict[str, list[Any]] | None = None  # the values that its parameters were picked from
+    grouping: Grouping = Grouping((), {})
 
 
 def write_card(
@@ -58,6 +60,7 @@ def write_card(
         width=len(exported.names),
         weights_digest=weights_digest,
         scores=scores,
+        groups=scores.labelled.tables(origin.grouping, origin.class_name),
         against_chance=against_chance,
         not_shown=[row["language"] for row in scores.leading if against_chance(row) != "better"],
         training_data=overview_rows(train_clips),

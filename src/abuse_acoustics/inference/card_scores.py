@@ -12,6 +12,7 @@ from abuse_acoustics.evaluation.decisions import DecisionScores, score_decisions
 from abuse_acoustics.evaluation.estimates import ROUGH_UNDER
 from abuse_acoustics.evaluation.leakage import is_heard, repeats_audio
 from abuse_acoustics.evaluation.metrics import CHANCE, count
+from abuse_acoustics.inference.card_groups import Labelled
 from abuse_acoustics.inference.exported import ExportedModel
 
 METRICS = ("uar", "recall", "false_positive_rate", "precision_at_1", "precision_at_10")
@@ -23,6 +24,7 @@ class CardScores(NamedTuple):
     unheard: list[Row]  # the same for speakers who are not in train; empty unless some are
     left_out: int
     own_threshold_uar: float | None  # the same clips, labelled as in the study's predictions
+    labelled: Labelled
     rough_under: int = ROUGH_UNDER
 
     @property
@@ -67,7 +69,8 @@ def score_labels(
     if rows[-1]["uar"] is not None:
         abusive = np.array([clip.abusive for clip in test_clips])
         own_uar = float(count(abusive[is_scored], own[is_scored]).uar)
-    return CardScores(rows, unheard, int((~is_scored).sum()), own_uar)
+    labelled = Labelled(list(compress(test_clips, is_scored)), called[is_scored], resamples)
+    return CardScores(rows, unheard, int((~is_scored).sum()), own_uar, labelled)
 
 
 def against_chance(row: Row) -> str:

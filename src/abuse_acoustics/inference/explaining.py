@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from abuse_acoustics.analysis.moments import linear_slopes, moments, named_columns
 from abuse_acoustics.analysis.shapley import Explainer
 from abuse_acoustics.features.extractors.base import Audio, Extractor
 from abuse_acoustics.features.names import readable
@@ -14,9 +15,6 @@ from abuse_acoustics.inference.extraction import Extraction
 from abuse_acoustics.inference.windowing import Window
 
 _FEATURES_NAMED = 5
-# A moment lasts about a second, or less where a window would have fewer than these.
-_FEWEST_MOMENTS = 4
-_LINEAR = "exact linear SHAP"
 
 
 class Drivers:
@@ -25,10 +23,7 @@ class Drivers:
         self._model, self._names, self._audio = exported.model, exported.names, exported.audio
         self._centre = exported.ranges.centre
         self._explainer = Explainer(exported.model, self._centre)
-        encoders = [part for part in self._audio.parts if not part.has_named_features]
-        unnamed = {name for part in encoders for name in part.names}
-        # A combination puts a number after a name that two of its parts share.
-        self._is_named = np.array([name.partition(" (")[0] not in unnamed for name in self._names])
+        self._named = named_columns(self._audio.extractor, self._names)
 
     def of(
         self, windows: list[Window], abusive: np.ndarray, extraction: Extraction
@@ -41,8 +36,8 @@ class Drivers:
                 yield self._features(shap, np.arange(len(shap)))
             else:
                 towards = 1 if called else -1
-                moments = sorted(_moments(window, timeline), key=lambda one: -towards * one.shap)
-                yield (*moments, *self._features(shap, np.flatnonzero(self._is_named)))
+                ordered = sorted(_moments(window, timeline), key=lambda one: -towards * one.shap)
+                yield (*ordered, *self._features(shap, self._named))
 
     def _features(self, shap: np.ndarray, columns: np.ndarray) -> tuple[Driver, ...]:
         largest = columns[np.argsort(-np.abs(shap[columns]), kind="stable")[:_FEATURES_NAMED]]
@@ -59,7 +54,10 @@ class Drivers:
             return [None] * len(windows)
         calls: list[dict[str, Any]] = [
             {"extractor": self._audio.extractor, "samples": window.samples}
-            | {"shap": shap, "slopes": self._slopes(row)}
+            | {
+                "shap": shap,
+                "slopes": linear_slopes(self._model, self._explainer, self._centre, row),
+            }
             for window, row, shap in zip(windows, inputs, values, strict=True)
         ]
         # Wherever the encoder is loaded already.
@@ -67,14 +65,6 @@ class Drivers:
             return [timeline_of(**call) for call in calls]
         found = extraction.workers.results("inference.explaining:timeline_of", calls)
         return [future.result() for _, future in found]
-
-    def _slopes(self, inputs: np.ndarray) -> np.ndarray | None:
-        """How a linear model's score rises with each feature. It does not with a capped one."""
-        if self._explainer.method != _LINEAR:
-            return None
-        scaler, cap = self._model.scaler, self._model.classifier.clip
-        coefficients = self._explainer.values(self._centre[None] + 1.0)[0]
-        return coefficients / (scaler.scale if scaler else 1) * (np.abs(inputs) < (cap or np.inf))
 
 
 def timeline_of(
@@ -85,7 +75,4 @@ def timeline_of(
 
 def _moments(window: Window, timeline: np.ndarray) -> list[Moment]:
     assert window.start is not None and window.end is not None
-    number = min(max(_FEWEST_MOMENTS, round(window.end - window.start)), len(timeline))
-    edges = np.linspace(0, len(timeline), number + 1).round().astype(int)
-    times = np.interp(edges, [0, len(timeline)], [window.start, window.end]).round(3).tolist()
-    return list(map(Moment, times, times[1:], np.add.reduceat(timeline, edges[:-1]).tolist()))
+    return [Moment(*one) for one in moments(timeline, window.start, window.end)]

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from abuse_acoustics.corpus.clips import Clip
+from abuse_acoustics.corpus.groups import Grouping
 from abuse_acoustics.corpus.record import CorpusRecord
 from abuse_acoustics.features.matrix import Matrices
 from abuse_acoustics.inference import storage
@@ -27,6 +28,7 @@ def export_model(
     clips: list[Clip],
     corpus: CorpusRecord,
     false_positive_rate: float | None,
+    grouping: Grouping,
     resamples: int,
     class_name: str,
     notice: str,
@@ -50,6 +52,7 @@ def export_model(
     title = model_title(*chosen.name)
     origin = Origin(title, notice, corpus._asdict(), chosen.seed, false_positive_rate, class_name)
     origin = origin._replace(folds=len(folds), searched=chosen.recipe.classifier.search)
+    origin = origin._replace(grouping=grouping)
     exported = calibrated(chosen.model, train_rows, train, matrices.names, audio, origin)
     if folds:
         _write(exported, origin, train, train, pooled_scores(folds, train, resamples), card.parent)

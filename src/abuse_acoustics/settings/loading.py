@@ -11,6 +11,7 @@ from typing import Any
 from abuse_acoustics.bundled import read_yaml
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.common.text import suggestion
+from abuse_acoustics.corpus.groups import Grouping
 from abuse_acoustics.features.extractors import EXTRACTORS, make_extractor
 from abuse_acoustics.features.extractors.base import Extractor
 from abuse_acoustics.features.smile.sets import EGEMAPS, SMILE_SETS
@@ -75,6 +76,10 @@ class Settings:
     def candidates(self) -> list[ModelName]:
         """The models that may turn out to be the chosen one."""
         return [self.chosen_model] if self.chosen_model else self.models
+
+    @property
+    def grouping(self) -> Grouping:
+        return Grouping(self.report_by, self.columns)
 
     @property
     def baseline_set(self) -> str:

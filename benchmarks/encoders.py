@@ -1,8 +1,9 @@
-"""Time the feature set `whisper` against the stock call and Nkululeko, in CPU seconds of one thread.
+"""Time the feature set `whisper` against the stock call and Nkululeko, on one thread.
 
     python benchmarks/encoders.py [--rounds 3] [--nkululeko PYTHON]
 
-PYTHON is that of a separate environment with Nkululeko 1.14.1. Loading a model is not timed.
+PYTHON is that of a separate environment with Nkululeko 1.14.1. Times are CPU seconds, without
+loading the model.
 """
 
 import argparse

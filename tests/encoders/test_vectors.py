@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from abuse_acoustics.features.encoders import network
+from abuse_acoustics.features.encoders.families import load_family
 
 from recordings import RATE
 from speech_models import OF_WAV2VEC2, WHISPER, distance, encoder, sound, stock, stock_states
@@ -48,13 +49,18 @@ def test_the_wav2vec2_family_equals_the_stock_call(model, layers):
     assert distance(ours.extract(sound(1.3)), expected) < 1e-4
 
 
+@pytest.mark.parametrize("model", [WHISPER, "xls-r"], indirect=True)
+def test_no_layer_after_the_last_one_needed_is_kept(model):
+    assert len(load_family(encoder(model).checkpoint, 2, torch.float32).layers) == 2
+
+
 def test_peaks_are_those_of_the_stock_models_neurons():
     caught = []
     with (
         stock(WHISPER)[1].layers[2].fc1.register_forward_hook(lambda *call: caught.append(call[2]))
     ):
         stock_states(WHISPER, sound(30))
-    expected = caught[0][0].numpy().max(axis=0).clip(0)
+    expected = caught[0][0].numpy().max(axis=0)
     assert distance(encoder(layers=[3], pooling="peak").extract(sound(30)), expected) < 1e-4
 
 

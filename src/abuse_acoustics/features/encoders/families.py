@@ -55,7 +55,7 @@ class Whisper(Family):
         shallow = {"encoder_layers": depth, "num_hidden_layers": depth}  # A config may hold both.
         self.model = _load(checkpoint, dtype, **shallow, **no_decoder).encoder
         self.layers, self._full_depth = self.model.layers, checkpoint.depth
-        self._spectrogram = transformers.WhisperFeatureExtractor.from_dict(
+        self._spectrogram: Any = transformers.WhisperFeatureExtractor.from_dict(
             checkpoint.preprocessor | {"dither": 0.0}
         )
         self.frame_samples = 2 * self._spectrogram.hop_length
@@ -92,7 +92,9 @@ class Wav2Vec2(Family):
     def __init__(self, checkpoint: Checkpoint, depth: int, dtype: torch.dtype) -> None:
         self.model = _load(checkpoint, dtype, num_hidden_layers=depth)
         self.layers = self.model.encoder.layers
-        self._normaliser = transformers.Wav2Vec2FeatureExtractor.from_dict(checkpoint.preprocessor)
+        self._normaliser: Any = transformers.Wav2Vec2FeatureExtractor.from_dict(
+            checkpoint.preprocessor
+        )
         self.frame_samples = math.prod(self.model.config.conv_stride)
         # Attention's memory grows with the square of the length.
         self.longest_samples = 30 * checkpoint.sample_rate
@@ -129,7 +131,8 @@ def _load(checkpoint: Checkpoint, dtype: torch.dtype, **changes: int) -> Any:
     transformers.logging.set_verbosity_error()  # It would list every weight that we leave out.
     transformers.logging.disable_progress_bar()
     config = transformers.CONFIG_MAPPING[checkpoint.family].from_dict(checkpoint.config | changes)
-    model, report = transformers.MODEL_MAPPING[type(config)].from_pretrained(
+    architecture: Any = transformers.MODEL_MAPPING[type(config)]
+    model, report = architecture.from_pretrained(
         None,
         config=config,
         state_dict=_weights(checkpoint),

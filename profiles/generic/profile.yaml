@@ -15,7 +15,7 @@ set-resource-scopes:
 # A group of short jobs is one submission, which runs this many of them at a time.
 cores: 4
 group-components:
-  gpu_extraction: 32
+  gpu_extraction: 16
   extraction: 8
   blocks: 40
   feature_tables: 40

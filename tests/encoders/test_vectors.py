@@ -67,13 +67,20 @@ def test_peaks_are_those_of_the_stock_models_neurons():
 @pytest.mark.parametrize("precision", ROUNDING)
 @pytest.mark.parametrize("model", [WHISPER, *OF_WAV2VEC2], indirect=True)
 def test_a_vector_does_not_depend_on_its_neighbours_or_on_threads(model, precision):
-    ours = encoder(model, precision=precision, layers=[1, 2])
+    ours = encoder(model, precision=precision, layers=[1, -1])
     clips = [sound(seconds, seed) for seed, seconds in enumerate([1, 0.9, 0.06, 1.03, 0.95, 1])]
     clips[1] //= 100  # Loud neighbours must not set its scale.
     torch.set_num_threads(2)
     [together] = ours.extract_together([ours], clips)
     torch.set_num_threads(1)
     assert max(map(distance, together, map(ours.extract, clips))) < ROUNDING[precision]
+
+
+def test_quantised_weights_stay_close_and_hear_each_clip_alone():
+    ours, clips = encoder(precision="int8", layers=[2]), [sound(1, 1), sound(1, 2) // 100]
+    [together] = ours.extract_together([ours], clips)
+    assert np.array_equal(together, list(map(ours.extract, clips)))
+    assert 1e-4 < distance(together[0], encoder(layers=[2]).extract(clips[0])) < 0.2
 
 
 @settings(max_examples=10)

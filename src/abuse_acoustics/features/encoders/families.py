@@ -26,6 +26,7 @@ class Family(ABC):
     layers: nn.ModuleList
     frame_samples: int
     longest_samples: int  # of one pass
+    pads = False  # whether a batch's clips are brought to one length
 
     @abstractmethod
     def embed(self, signal: np.ndarray) -> Tensor:
@@ -58,7 +59,7 @@ class Whisper(Family):
         self._spectrogram: Any = transformers.WhisperFeatureExtractor.from_dict(
             checkpoint.preprocessor | {"dither": 0.0}
         )
-        self.frame_samples = 2 * self._spectrogram.hop_length
+        self.frame_samples = 2 * checkpoint.preprocessor.get("hop_length", 160)
         self.longest_samples = self.frame_samples * self.model.max_source_positions
 
     def embed(self, signal: np.ndarray) -> Tensor:
@@ -88,6 +89,8 @@ class Whisper(Family):
 
 class Wav2Vec2(Family):
     """Also XLS-R, MMS, HuBERT and WavLM."""
+
+    pads = True
 
     def __init__(self, checkpoint: Checkpoint, depth: int, dtype: torch.dtype) -> None:
         self.model = _load(checkpoint, dtype, num_hidden_layers=depth)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from build_corpus import read_samples
-from encoders import our_call
+from encoders import whisper_network
 from sklearn.metrics import balanced_accuracy_score
 
 from abuse_acoustics.corpus.clips import TRAIN
@@ -46,10 +46,10 @@ def main(source: str, *recipes: str) -> None:
     clips = sorted((one for one in corpus.clips if one.split == TRAIN), key=lambda c: c.language)
     labels = np.array([one.abusive for one in clips]), np.array([one.language for one in clips])
     for name in recipes or RECIPES:
-        extract, rows = our_call(**RECIPES[name]), []
+        network, rows = whisper_network(**RECIPES[name]), []
         for start in range(0, len(clips), _CLIPS_AT_ONCE):
             batch = clips[start : start + _CLIPS_AT_ONCE]
-            rows += extract([read_samples(corpus.root / clip.file) for clip in batch])
+            rows += network.vectors([read_samples(corpus.root / clip.file) for clip in batch])
         for classifier in ("probe", "adapted"):
             uar = held_out_uar(settings.classifier(classifier), np.array(rows), *labels)
             print(f"{name}, {classifier}: UAR {uar:.3f}", flush=True)

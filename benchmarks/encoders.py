@@ -9,6 +9,7 @@ loading the model.
 import argparse
 import subprocess
 import time
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ import numpy as np
 import torch
 import transformers
 
+from abuse_acoustics.features.encoders.network import Network
 from abuse_acoustics.features.encoders.processors import has_bfloat16
 from abuse_acoustics.settings.loading import load_settings
 
@@ -37,10 +39,18 @@ print(numpy.median(seconds[1:]))
 """
 
 
-def our_call(**changes: object) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
-    settings = load_settings({"feature_settings": {"whisper": {"gpu": False, **changes}}})
-    whisper = settings.extractor("whisper")
-    return lambda clips: whisper.extract_together([whisper], clips)[0]
+def whisper_network(precision: str, **changes: object) -> Network:
+    """`int8` is torch's dynamic quantisation of the float32 model, which is not offered."""
+    entry = {"precision": precision.replace("int8", "float32"), **changes}
+    whisper = load_settings({"feature_settings": {"whisper": entry}}).extractor("whisper")
+    _, layers, pooling, dtype = whisper.deciding_settings.values()
+    network = Network(whisper.checkpoint, tuple(layers), pooling, dtype, may_use_gpu=False)
+    if precision == "int8":
+        with warnings.catch_warnings(action="ignore"):
+            linear = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
+            torch.ao.quantization.quantize_dynamic(network._family.model, linear, inplace=True)
+        network._batch_frames = 0  # A batch would share one scale, so each clip goes alone.
+    return network
 
 
 def stock_call(name: str) -> Callable[[list[np.ndarray]], None]:
@@ -70,7 +80,7 @@ def main(rounds: int, nkululeko: Path | None) -> None:
     torch.set_num_threads(1)
     name = load_settings({}).feature_settings["whisper"]["encoder"]
     precisions = ["bfloat16"] * has_bfloat16() + ["float32", "int8"]
-    calls = {"stock": stock_call(name)} | {one: our_call(precision=one) for one in precisions}
+    calls = {"stock": stock_call(name)} | {one: whisper_network(one).vectors for one in precisions}
     timed = partial(seconds_a_clip, random=np.random.default_rng(0))
     for call in calls.values():
         timed(call, 3, 1)

@@ -128,7 +128,6 @@ def test_a_faulty_folder_is_named(folder, damage, message):
         ({"layers": []}, "from 1 to 4"),
         ({"layer": 2}, "Did you mean 'layers'"),
         ({"pooling": "peek"}, "Did you mean 'peak'"),
-        ({"precision": "int8", "gpu": True}, "not on a GPU"),
         ({"gpu": "perhaps"}, "true or false"),
     ],
 )

@@ -76,13 +76,6 @@ def test_a_vector_does_not_depend_on_its_neighbours_or_on_threads(model, precisi
     assert max(map(distance, together, map(ours.extract, clips))) < ROUNDING[precision]
 
 
-def test_quantised_weights_stay_close_and_hear_each_clip_alone():
-    ours, clips = encoder(precision="int8", layers=[2]), [sound(1, 1), sound(1, 2) // 100]
-    [together] = ours.extract_together([ours], clips)
-    assert np.array_equal(together, list(map(ours.extract, clips)))
-    assert 1e-4 < distance(together[0], encoder(layers=[2]).extract(clips[0])) < 0.2
-
-
 @settings(max_examples=10)
 @given(st.lists(st.integers(960, 4_000), min_size=1, max_size=8), st.sampled_from(["mean", "peak"]))
 def test_clips_of_any_lengths_come_back_in_their_order(lengths, pooling):

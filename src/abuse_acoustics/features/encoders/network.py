@@ -1,6 +1,5 @@
 """Run clips through an encoder, and pool the frames of some of its layers."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
@@ -32,13 +31,10 @@ class Network:
     ) -> None:
         self._is_mean = pooling == "mean"
         self._device = "cuda" if may_use_gpu and torch.cuda.is_available() else "cpu"
-        dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
-        self._family = family = load_family(checkpoint, max(1, *layers), dtype)
+        self._family = family = load_family(checkpoint, max(1, *layers), getattr(torch, precision))
         family.model.to(self._device)
-        if precision == "int8":
-            _quantise(family.model)
-        # In int8 a batch shares one scale, and in bfloat16 padding moves a vector by a tenth.
-        goes_alone = precision == "int8" or (precision == "bfloat16" and family.pads)
+        # In bfloat16, padding can move a vector by a tenth.
+        goes_alone = precision == "bfloat16" and family.pads
         self._batch_frames = 0 if goes_alone else _BATCH_FRAMES[self._device]
         is_emulated = precision == "bfloat16" and not self._has_bfloat16()
         self._arithmetic = EmulatedBfloat16 if is_emulated else nullcontext
@@ -109,12 +105,6 @@ class Network:
         if self._device == "cuda":
             return torch.cuda.is_bf16_supported(including_emulation=False)
         return has_bfloat16()
-
-
-def _quantise(model: torch.nn.Module) -> None:
-    with warnings.catch_warnings(action="ignore"):  # torch calls this deprecated.
-        linear = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-        torch.ao.quantization.quantize_dynamic(model, linear, inplace=True)
 
 
 @cache

@@ -18,7 +18,7 @@ from abuse_acoustics.features.extractors.base import Audio, Extractor, PartMaker
 if TYPE_CHECKING:
     from abuse_acoustics.features.encoders.network import Network
 
-_POOLINGS, _PRECISIONS = ("mean", "peak"), ("auto", "bfloat16", "float32", "int8")
+_POOLINGS, _PRECISIONS = ("mean", "peak"), ("auto", "bfloat16", "float32")
 _LIBRARIES_MB = 400  # torch and transformers
 
 
@@ -46,14 +46,9 @@ class Encoder(Extractor):
                 f"the encoder {name} has the digest {checkpoint.digest}, but only the one with "
                 f"{wanted} gives the right features."
             )
-        is_whisper = checkpoint.family == "whisper"
         if precision == "auto":  # wav2vec 2.0's last layers magnify bfloat16's rounding.
             is_fast = _wants_gpu(gpu) or has_bfloat16()
-            precision = "bfloat16" if is_whisper and is_fast else "float32"
-        if precision == "int8":
-            if gpu or not is_whisper:
-                raise InputError("the precision int8 is only for Whisper, and not on a GPU.")
-            gpu = False
+            precision = "bfloat16" if is_fast and checkpoint.family == "whisper" else "float32"
         decided = {
             "encoder": name if checkpoint.commit else str(checkpoint.folder),
             "revision": checkpoint.commit or None,

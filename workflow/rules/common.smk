@@ -35,7 +35,7 @@ PASSES = passes(
     map(settings.extractor, settings.feature_sets),
     map(settings.extractor, [settings.baseline_set, *altered]),
 )
-SPLITS = keyed(list(study.splits.values()))
+SPLITS = keyed(list(study.grid.values()))
 CHOSEN_SETS = sorted({model.feature_set for model in settings.candidates})
 # Extraction goes first, then the chosen model, the tables, and the other fits, longest first.
 GATHERING, EXTRACTION, CHOSEN, SUMMARY = 60, 50, 40, 30
@@ -82,14 +82,20 @@ def chosen_matrices(_):
     return [path for name in CHOSEN_SETS for path in matrices(name)]
 
 
+def audio_for(extractors, language):
+    """No model learns from perturbed audio, so only test clips need it."""
+    is_test_only = PASSES[extractors][0].variant in PERTURBED and not settings.folds
+    return study.audio(language, "test" if is_test_only else "")
+
+
 @cache
 def extraction(feature_set, language, part):
     """The batches that a matrix waits for: those that have run, and those that the store lacks."""
     is_made = os.path.exists(*matrices(feature_set, [(language, part)]))
-    clips, found = study.languages[language], {}
+    found = {}
     for own in settings.extractor(feature_set).stored:
         name = next(name for name in PASSES if own.key in [one.key for one in PASSES[name]])
-        store = StoredVectors(study.store.value, own)
+        store, clips = StoredVectors(study.store.value, own), audio_for(name, language).value
         for batch, rows in batches(clips, settings.batch_size).items():
             done = jobs.path(
                 rules.extract_clips.output.done, extractors=name, language=language, batch=batch
@@ -98,14 +104,17 @@ def extraction(feature_set, language, part):
     return [done for done, is_lacking in found.items() if is_lacking or os.path.exists(done)]
 
 
-def fits(feature_set, classifier, splits=study.splits):
+def shares_seeds(classifier):
     """One fit serves every seed where the seed cannot matter."""
-    is_shared = settings.share_seeds and study.classifiers[classifier].value.ignores_seed
+    return settings.share_seeds and study.classifiers[classifier].value.ignores_seed
+
+
+def fits(feature_set, classifier, splits=study.grid):
     names = dict(feature_set=feature_set, classifier=classifier)
     return [
-        jobs.path(rules.fit.output.predictions, **names, split=split, seed=seed)
+        jobs.path(rules.fit.output.predictions, **names, split=study.fitted_as[split], seed=seed)
         for split in splits
-        for seed in ([0] if is_shared else settings.seeds)
+        for seed in ([0] if shares_seeds(classifier) else settings.seeds)
     ]
 
 

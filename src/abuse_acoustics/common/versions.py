@@ -6,12 +6,13 @@ from importlib import metadata
 _DISTRIBUTIONS = {
     "bs4": ("beautifulsoup4",),
     "sklearn": ("scikit-learn",),
+    "sklearnex": ("scikit-learn-intelex",),
     "xgboost": ("xgboost", "xgboost-cpu"),
     "yaml": ("pyyaml",),
 }
 _RECORDED = (
     *("abuse-acoustics", "snakemake", "numpy", "pandas", "av", "matplotlib", "opensmile", "scipy"),
-    *("seaborn", "shap", "sklearn", "skops", "soxr", "statsmodels", "xgboost"),
+    *("seaborn", "shap", "sklearn", "skops", "soxr", "xgboost"),
 )
 
 
@@ -27,6 +28,7 @@ def library_version(package: str) -> str:
     return found.version if found else "unknown"
 
 
-def library_versions() -> dict[str, str]:
+def library_versions(*others: str) -> dict[str, str]:
     """What results and models record of the libraries that made them."""
-    return {_DISTRIBUTIONS.get(name, (name,))[0]: library_version(name) for name in _RECORDED}
+    names = [*_RECORDED, *sorted(filter(distribution, others))]
+    return {_DISTRIBUTIONS.get(name, (name,))[0]: library_version(name) for name in names}

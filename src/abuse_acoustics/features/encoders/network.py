@@ -33,6 +33,9 @@ class Network:
         self._device = "cuda" if may_use_gpu and torch.cuda.is_available() else "cpu"
         self._family = family = load_family(checkpoint, max(1, *layers), getattr(torch, precision))
         family.model.to(self._device)
+        # In bfloat16, padding can move a vector by a tenth.
+        goes_alone = precision == "bfloat16" and family.pads
+        self._batch_frames = 0 if goes_alone else _BATCH_FRAMES[self._device]
         is_emulated = precision == "bfloat16" and not self._has_bfloat16()
         self._arithmetic = EmulatedBfloat16 if is_emulated else nullcontext
         # A GPU's convolutions would otherwise drop 13 bits of float32.
@@ -85,10 +88,11 @@ class Network:
             yield from zip(*(self._family.separate(one, lengths) for one in caught), strict=True)
 
     def _batches(self, pieces: list[np.ndarray]) -> Iterator[list[np.ndarray]]:
-        room, batch = _BATCH_FRAMES[self._device] * self._family.frame_samples, pieces[:1]
+        room, batch = self._batch_frames * self._family.frame_samples, pieces[:1]
         for piece in pieces[1:]:
             longest = len(batch[0])
-            if (len(batch) + 1) * longest > room or len(piece) < (1 - _MOST_PADDING) * longest:
+            is_wasteful = self._family.pads and len(piece) < (1 - _MOST_PADDING) * longest
+            if is_wasteful or (len(batch) + 1) * longest > room:
                 yield batch
                 batch = []
             batch.append(piece)

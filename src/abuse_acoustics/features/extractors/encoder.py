@@ -38,8 +38,7 @@ class Encoder(Extractor):
         pooling = _choice(settings, "pooling", _POOLINGS)
         if not isinstance(gpu := settings.get("gpu"), bool | None):
             raise InputError("'gpu' must be true or false.")
-        if (precision := _choice(settings, "precision", _PRECISIONS)) == "auto":
-            precision = "bfloat16" if _wants_gpu(gpu) or has_bfloat16() else "float32"
+        precision = _choice(settings, "precision", _PRECISIONS)
         name = str(settings["encoder"]).strip()
         checkpoint = find_checkpoint(name, str(settings.get("revision") or "main"))
         if (wanted := str(settings.get("digest", checkpoint.digest))) != checkpoint.digest:
@@ -47,6 +46,9 @@ class Encoder(Extractor):
                 f"the encoder {name} has the digest {checkpoint.digest}, but only the one with "
                 f"{wanted} gives the right features."
             )
+        if precision == "auto":  # wav2vec 2.0's last layers magnify bfloat16's rounding.
+            is_fast = _wants_gpu(gpu) or has_bfloat16()
+            precision = "bfloat16" if is_fast and checkpoint.family == "whisper" else "float32"
         decided = {
             "encoder": name if checkpoint.commit else str(checkpoint.folder),
             "revision": checkpoint.commit or None,

@@ -26,11 +26,12 @@ test-installed: $(READY)
 # In an environment of its own, so that the other tests go on showing that they need no torch.
 .venv/encoders/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,encoders]'
+	$(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev,encoders,fast]'
 	touch $@
 
 test-encoders: .venv/encoders/ready
 	$(<D)/bin/python -m pytest -m encoders tests/encoders
+	$(<D)/bin/python -m pytest -k intel tests/unit
 
 # Saved models, under the oldest and the newest scikit-learn that pyproject.toml allows.
 ALLOWED := $(shell grep -o 'scikit-learn>=[^"]*' pyproject.toml)

@@ -22,6 +22,7 @@ feature_settings:
   # Ours. It needs the extra `encoders`, and hears words as well as tone.
   whisper: {encoder: openai/whisper-small, pooling: peak}
 
+preset: exact
 classifiers: [lr, xgboost, svm, rf, adapted]
 classifier_settings:
   lr:

@@ -104,3 +104,15 @@ def test_adapted_is_blind_to_a_languages_own_scale():
     model = fit_model(DEFAULTS.classifier("adapted"), 0, {"L": train}, abusive)
     moved = model.scores(model.inputs(3 * test + 100, 3 * unlabelled + 100))
     assert moved == pytest.approx(model.scores(model.inputs(test, unlabelled)), abs=1e-4)
+
+
+def test_standardised_values_are_capped_on_both_sides():
+    train, abusive = data(3)
+    model = fit_model(DEFAULTS.classifier("adapted"), 0, {"L": train}, abusive)
+    assert model.inputs(np.float32([[-1e6, 1e6, -1e6]]), train).tolist() == [[-3, 3, -3]]
+
+
+def test_a_value_on_a_trees_threshold_goes_as_in_the_stock_forest():
+    train, abusive = np.float32([[0], [2]] * 10), np.array([False, True] * 10)
+    stock = RandomForestClassifier(random_state=0).fit(train, abusive).predict([[1]])
+    assert predict(DEFAULTS.classifier("rf"), 0, train, abusive, np.float32([[1]]))[1] == stock

@@ -6,10 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
+from abuse_acoustics.corpus.clips import Audio, Clip
+from abuse_acoustics.evaluation.baselines import measure
 from abuse_acoustics.evaluation.decisions import score_decisions
 from abuse_acoustics.evaluation.metrics import auc, count
+from abuse_acoustics.evaluation.pooling import Outputs, validation_uar
 from abuse_acoustics.evaluation.summary import rank
 from abuse_acoustics.figures.heatmap import heatmap_layout
+from abuse_acoustics.splits.split import Split
 
 from evaluations import corpus, evaluated, right_in, spoken
 
@@ -87,3 +91,26 @@ def test_a_language_with_test_clips_only_has_a_column_and_no_row(trained, headli
     assert list(layout.index) == ["All others", *trained]
     assert list(layout.columns) == [*trained, "T", "All others"]
     assert [cell[0] for cell in layout.iloc[0]] == [*top, "all", "all"]
+
+
+def test_models_are_ranked_by_the_mean_of_multi_train_and_multi_test():
+    clips = [*corpus(languages="AB"), *spoken("C", "train", 6), *spoken("C", "test", 40)]
+    means = evaluated(clips, lambda clip: clip.language != "C").means
+    assert means["multi-train"].uar.value == pytest.approx(2 / 3)
+    assert means["multi-test"].uar.value == pytest.approx((1 + 2 * 12 / 52) / 3)
+    assert means["cross-language"].uar.value == pytest.approx((3 + 2 * 12 / 52) / 6)
+
+
+def test_the_best_model_is_picked_by_its_validation_clips_alone():
+    train, test, held = (spoken("A", side, 1, 4) for side in ("train", "test", "held"))
+    right, wrong = ([[clip.abusive == is_right] for clip in held] for is_right in (True, False))
+    outputs = [Outputs(np.zeros((8, 1)), np.array(wrong + right))]
+    split = Split.of("one", train, test, validation=held)
+    assert validation_uar([split], outputs, train + test + held) == 1
+
+
+def test_what_the_baselines_read():
+    names = ["MeanVoicedSegmentLengthSec", "loudness_sma3_amean", "VoicedSegmentsPerSec"]
+    clip = Clip("a.wav", "A", True, audio=Audio(seconds=7.0))
+    found = measure([clip], np.array([[0.25, 3, 2]]), names).loc["a.wav"]
+    assert dict(found) == {"loudness": 3, "speech": 0.5, "duration": 7}

@@ -30,7 +30,7 @@ rule record_run:
         function="report.record:write_record",
         settings=study.keyed_settings,
         corpus=study.record,
-        versions=library_versions(),
+        versions=library_versions(*settings.libraries),
         notice=study.notice,
     run:
         call(input, output, params, log)

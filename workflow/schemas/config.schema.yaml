@@ -92,6 +92,10 @@ properties:
           description: The names that a subset keeps.
           type: array
           items: {type: string}
+  preset:
+    description: With fast, quicker estimators take the place of the paper's forest and XGBoost.
+    type: string
+    enum: [exact, fast]
   classifiers:
     description: Names from classifier_settings.
     type: array

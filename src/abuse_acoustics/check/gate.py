@@ -12,6 +12,7 @@ from abuse_acoustics.models.keys import keyed_classifier
 from abuse_acoustics.runtime.keys import code_key, digest
 from abuse_acoustics.runtime.workers import shared_pool
 from abuse_acoustics.settings.loading import Settings
+from abuse_acoustics.settings.preset import fallback_notice
 
 _MOST_WARNINGS_SHOWN = 10
 
@@ -19,6 +20,8 @@ _MOST_WARNINGS_SHOWN = 10
 def checked_corpus(settings: Settings, cores: int, memory_mb: int | None) -> Corpus:
     """Raises `InputError` with every problem that there is."""
     source, store = settings.source, Path(settings.feature_store).expanduser()
+    if notice := fallback_notice(settings.preset, settings.classifiers):
+        print(notice, file=sys.stderr)
     with ThreadPoolExecutor(1) as beside:
         # The worker that checks the classifiers is warm for the fits afterwards.
         classifiers = beside.submit(check_classifiers, settings, store)

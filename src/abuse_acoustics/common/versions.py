@@ -30,5 +30,5 @@ def library_version(package: str) -> str:
 
 def library_versions(*others: str) -> dict[str, str]:
     """What results and models record of the libraries that made them."""
-    names = [*_RECORDED, *sorted(filter(distribution, others))]
+    names = [*_RECORDED, *sorted(filter(distribution, {*others} - {"abuse_acoustics"}))]
     return {_DISTRIBUTIONS.get(name, (name,))[0]: library_version(name) for name in names}

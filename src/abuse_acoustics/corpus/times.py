@@ -27,8 +27,8 @@ def has_decimal_commas(typed: Iterable[str]) -> bool:
 def read_span(start: str, end: str, decimal_commas: bool = False) -> Span:
     """Without either time, the clip is the whole file.
 
-    >>> read_span("1,5", "00:01:02.250"), read_span("", "")
-    ((1.5, 62.25), (None, None))
+    >>> read_span("1,5", "01:01:02.250"), read_span("", "")
+    ((1.5, 3662.25), (None, None))
     """
     if not start and not end:
         return WHOLE

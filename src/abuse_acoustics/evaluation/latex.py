@@ -1,7 +1,6 @@
 """Table 1 in LaTeX: as the paper lays it out, and with intervals."""
 
-from collections.abc import Mapping
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 

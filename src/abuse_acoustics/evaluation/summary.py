@@ -19,7 +19,11 @@ from abuse_acoustics.evaluation.columns import (
 )
 from abuse_acoustics.evaluation.estimates import Estimate, Interval
 from abuse_acoustics.evaluation.holm import holm
-from abuse_acoustics.evaluation.latex import altered_note, write_table_one, write_table_with_intervals
+from abuse_acoustics.evaluation.latex import (
+    altered_note,
+    write_table_one,
+    write_table_with_intervals,
+)
 from abuse_acoustics.evaluation.scores import read_evaluation
 from abuse_acoustics.evaluation.significance import paired_p
 from abuse_acoustics.models.recipe import Recipe

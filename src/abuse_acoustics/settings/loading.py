@@ -19,6 +19,7 @@ from abuse_acoustics.models.classifier import Classifier
 from abuse_acoustics.models.recipe import Recipe
 from abuse_acoustics.models.selection import ModelName
 from abuse_acoustics.models.titles import PAPER_MODEL
+from abuse_acoustics.settings.preset import FAST, fast_defaults
 from abuse_acoustics.settings.schema import validated
 
 BEST = "best"
@@ -43,6 +44,7 @@ class Settings:
     batch_size: int
     feature_sets: list[str]
     feature_settings: dict[str, dict[str, Any]]
+    preset: str
     classifiers: list[str]
     classifier_settings: dict[str, dict[str, Any]]
     seeds: list[int]
@@ -71,6 +73,13 @@ class Settings:
     @property
     def models(self) -> list[ModelName]:
         return [ModelName(*names) for names in product(self.feature_sets, self.classifiers)]
+
+    @property
+    def libraries(self) -> set[str]:
+        """Those that the grid's estimators and extractors come from."""
+        paths = (self.classifier(name).estimator for name in self.classifiers)
+        parts = (part for name in self.feature_sets for part in self.extractor(name).stored)
+        return {path.partition(".")[0] for path in paths}.union(*(one.libraries for one in parts))
 
     @property
     def candidates(self) -> list[ModelName]:
@@ -154,7 +163,10 @@ class Settings:
 
 
 def load_settings(config: Mapping[str, Any]) -> Settings:
-    values = validated(merged(read_yaml("config/config.yaml"), config))
+    defaults = read_yaml("config/config.yaml")
+    if config.get("preset", defaults["preset"]) == FAST:
+        defaults = merged(defaults, fast_defaults())
+    values = validated(merged(defaults, config))
     values["seeds"].sort()
     values["shots"].sort()
     values["figures"]["uar_range"].sort()

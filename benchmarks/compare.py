@@ -1,6 +1,6 @@
 """Time the workflow and the plain script on one corpus, and check that their scores agree.
 
-    python benchmarks/compare.py CORPUS FOLDER [--sample]
+    python benchmarks/compare.py CORPUS FOLDER [--sample] [--fast]
 
 In a folder that it has used before, the workflow resumes, and its total is the sum of its logs.
 """
@@ -16,13 +16,13 @@ from measuring import CORES, Usage, check_agreement, measure, run_workflow, usab
 from abuse_acoustics.common.tables import read_csv
 
 _STAGES = {
-    **dict.fromkeys(("extract_clips", "gather_block"), "features"),
-    **{"fit": "fits", "explain_share": "shap"},
+    **dict.fromkeys(("extract_clips", "gather_matrix"), "features"),
+    **{"fit": "fits", "fit_chosen": "shap", "explain_shard": "shap"},
 }
 _USAGE = re.compile(r"done in (\S+) s, with (\S+) s of CPU and (\d+) MB")
 
 
-def main(corpus: Path, folder: Path, sample: bool) -> None:
+def main(corpus: Path, folder: Path, sample: bool, fast: bool) -> None:
     plain, results, setting = folder / "baseline", folder / "results", f"corpus={corpus.absolute()}"
     plain.mkdir(parents=True, exist_ok=True)
     is_resumed = results.exists()
@@ -41,10 +41,24 @@ def main(corpus: Path, folder: Path, sample: bool) -> None:
     print(f"The workflow is {theirs.wall / ours.wall:.2f} times as fast.")
     _check_scores(read_csv(plain / "scores.csv"), read_csv(results / "tables/scores.csv"))
 
+    if fast:
+        _compare_fast(folder, setting, theirs)
     if not (results / "report.html").exists():
         extras = run_workflow("all", folder, setting)
         print(f"The default target adds {extras.wall:.1f} s, or {extras.wall / ours.wall:.0%}.")
     print(f"With nothing to do, a run takes {run_workflow('all', folder, setting).wall:.1f} s.")
+
+
+def _compare_fast(folder: Path, setting: str, script: Usage) -> None:
+    (own := folder / "fast").mkdir()
+    ours = run_workflow("paper", own, setting, "preset=fast")
+    _show("Workflow, preset=fast", _logged_usage(own / "results/logs"), ours)
+    exact, fast = (read_csv(one / "results/tables/summary.csv") for one in (folder, own))
+    change = (fast["uar"] - exact["uar"])[exact["origin"] == "paper"]
+    print(
+        f"With preset=fast it is {script.wall / ours.wall:.2f} times as fast. Table 1's UARs move "
+        f"by {change.mean():+.4f} on average, from {change.min():+.3f} to {change.max():+.3f}."
+    )
 
 
 def _logged_usage(logs: Path) -> pd.DataFrame:
@@ -79,4 +93,5 @@ if __name__ == "__main__":
     parser.add_argument("corpus", type=Path)
     parser.add_argument("folder", type=Path, help="for the results of both")
     parser.add_argument("--sample", action="store_true", help="estimate the script's time")
+    parser.add_argument("--fast", action="store_true", help="time preset=fast too")
     main(**vars(parser.parse_args()))

@@ -116,7 +116,7 @@ def test_a_timeline_adds_up_and_points_at_the_part_that_differs(pooling):
     slopes = ours.extract(sound(1)) - ours.extract(silence)
     for place in range(3):
         audio = {RATE: np.concatenate([sound(1) if n == place else silence for n in range(3)])}
-        shap = slopes * (ours.vector(audio) - ours.extract(silence))
+        shap = slopes * (ours.extract(audio[RATE]) - ours.extract(silence))
         timeline = ours.timeline(audio, shap, slopes)
         assert timeline.sum() == pytest.approx(shap.sum(), rel=1e-4)
         assert timeline.reshape(3, -1).sum(axis=1).argmax() == place

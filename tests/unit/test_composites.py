@@ -17,12 +17,12 @@ from abuse_acoustics.study.batches import passes
 
 from recordings import RATE, voice
 
-AUDIO = {RATE: saturate(voice())}
+SAMPLES = saturate(voice())
 EGEMAPS, IS09 = (make_extractor(name, RATE) for name in ("eGeMAPSv02", "IS09"))
 VALUES = {
     name: value
     for one in (EGEMAPS, IS09)
-    for name, value in zip(one.names, one.vector(AUDIO), strict=True)
+    for name, value in zip(one.names, one.extract(SAMPLES), strict=True)
 }
 
 
@@ -37,7 +37,7 @@ def stored_rows(one):
 def test_a_combination_holds_its_parts_side_by_side():
     both = extractor(mine={"combine": "egemaps, IS09"})
     assert (both.names, both.width) == (list(VALUES), len(VALUES))
-    assert list(both.vector(AUDIO)) == list(stored_rows(both)[0]) == list(VALUES.values())
+    assert list(stored_rows(both)[0]) == list(VALUES.values())
     assert both.is_voiced(stored_rows(both)).tolist() == [True]
     assert [one.key for one in passes([both, EGEMAPS], [])["OpenSmile"]] == [EGEMAPS.key, IS09.key]
     assert {one.variant for one in both.altered("louder").stored} == {"louder"}
@@ -58,7 +58,7 @@ def test_saved_settings_need_no_other_entry():
     few = {"subset": "egemaps", "features": EGEMAPS.names[3:5]}
     nested = extractor(mine={"combine": ["few", "egemaps"]}, few=few)
     again = make_extractor(json.loads(json.dumps(nested.settings)), RATE)
-    assert (again.key, list(again.vector(AUDIO))) == (nested.key, list(nested.vector(AUDIO)))
+    assert again.key == nested.key and (stored_rows(again) == stored_rows(nested)).all()
     assert len(set(again.names)) == 90
 
 

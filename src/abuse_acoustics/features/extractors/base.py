@@ -63,10 +63,6 @@ class Extractor:
         """Each extractor's vectors. The place to share work between extractors, or clips."""
         return [list(map(extractor.extract, clips)) for extractor in extractors]
 
-    def vector(self, audio: Audio) -> np.ndarray:
-        """What `rows` would give for a clip that is in no corpus."""
-        return self.extract(audio[self.sample_rate])
-
     def check(self) -> None:
         """Raise `InputError` if the settings are wrong."""
 

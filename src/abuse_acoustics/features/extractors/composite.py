@@ -59,9 +59,6 @@ class Composite(Extractor):
     ) -> np.ndarray:
         return np.hstack([part.rows(clips, root, read) for part in self.parts])[:, self.columns]
 
-    def vector(self, audio: Audio) -> np.ndarray:
-        return np.concatenate([part.vector(audio) for part in self.parts])[self.columns]
-
     def timeline(
         self, audio: Audio, shap: np.ndarray, slopes: np.ndarray | None
     ) -> np.ndarray | None:

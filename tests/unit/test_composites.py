@@ -72,7 +72,7 @@ def test_timelines_of_different_steps_are_added():
     both = Combination(
         {}, RATE, parts=(Even({"steps": 2}, RATE), EGEMAPS, Even({"steps": 4}, RATE))
     )
-    assert both.timeline(AUDIO, np.r_[4, np.ones(88), 8], None).tolist() == [3] * 4
+    assert both.timeline({}, np.r_[4, np.ones(88), 8], None).tolist() == [3] * 4
 
 
 @pytest.mark.parametrize(

@@ -165,6 +165,7 @@ def test_what_spreadsheets_do_to_speakers(tmp_path):
     ]
     [problem] = read_book(tmp_path, [rows[0], ["a.wav", 1, "=A1"]]).problems
     assert "formulas" in problem.remedy
+    assert not read_book(tmp_path, [rows[0], ["a.wav", 1, None]]).problems
 
 
 @pytest.mark.parametrize(("value", "split"), [("Training", "train"), ("kitchen", "")])

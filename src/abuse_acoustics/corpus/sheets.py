@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+import zipfile
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
@@ -15,6 +17,7 @@ from abuse_acoustics.corpus.formats import RECORDS, WORKBOOKS, Grid, grids
 MOST_ROWS = 1_000_000
 MOST_MEGABYTES = 256
 _HEADER_SEARCH_ROWS = 50
+_UNCOMPUTED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 
 RoleOf = Callable[[str], str | None]
 
@@ -43,6 +46,15 @@ def read_cells(
         raise InputError(f"{path} has such a table on several sheets. Keep it on one.")
     header, grid = max(headers, key=lambda pair: pair[0].likelihood)
     return header.cells, _body(path, header, grid)
+
+
+def has_uncomputed_formulas(path: Path) -> bool:
+    """A script writes a workbook's formulas without their values, and they read as empty."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as book:
+        sheets = (name for name in book.namelist() if name.startswith("xl/worksheets/"))
+        return any(_UNCOMPUTED.search(book.read(name)) for name in sheets)
 
 
 def _body(path: Path, header: _Header, grid: Grid) -> Iterator[tuple[int, list[str]]]:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.corpus.clips import Corpus, Finding
 from abuse_acoustics.corpus.columns import Chosen, Column, lacking_error, locate, plain, role_finder
-from abuse_acoustics.corpus.formats import WORKBOOKS
 from abuse_acoustics.corpus.names import USUAL_SPLITS, fold, listed, setting
 from abuse_acoustics.corpus.paths import FileFinder
 from abuse_acoustics.corpus.rows import SKIP, Reading, Row
-from abuse_acoustics.corpus.sheets import read_cells
+from abuse_acoustics.corpus.sheets import has_uncomputed_formulas, read_cells
 from abuse_acoustics.corpus.tree import Tree
 
 _REQUIRED = ("file", "label")
@@ -103,7 +102,7 @@ def _report_no_speakers(
 ) -> None:
     what = f"the column '{column.name}' is empty, so speakers are unknown"
     remedy = f"Fill it in, or set {setting('columns', {**reading.columns, 'speaker': None})}"
-    if table.path.suffix.lower() in WORKBOOKS:  # Formulas that were never computed read as empty.
+    if has_uncomputed_formulas(table.path):
         remedy += ". If it holds formulas, open the workbook and save it, which computes them"
         corpus.problems.append(Finding(table.name, what, remedy))
     else:

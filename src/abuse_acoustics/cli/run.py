@@ -7,10 +7,16 @@ from typing import NoReturn
 
 from abuse_acoustics.bundled import ROOT
 from abuse_acoustics.cli.run_help import SNAKEMAKE_HELP, run_help
+from abuse_acoustics.runtime.workers import GC_THRESHOLD
 
 _PROFILES = ROOT / "profiles"
-# Started with -m, Snakemake would call itself __main__.py in its messages.
-_SNAKEMAKE = "import sys; sys.argv[0] = 'abuse-acoustics run'; import snakemake.cli as s; s.main()"
+_SNAKEMAKE = f"""
+import gc, sys
+gc.set_threshold({GC_THRESHOLD})
+sys.argv[0] = "abuse-acoustics run"  # Or Snakemake calls itself __main__.py in its messages.
+import snakemake.cli
+snakemake.cli.main()
+"""
 
 
 def main(arguments: list[str]) -> NoReturn:

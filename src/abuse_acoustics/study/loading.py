@@ -1,5 +1,6 @@
 """Load a study once, in Snakemake's main process. Cluster jobs read what that process found."""
 
+import gc
 import pickle
 import sys
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from abuse_acoustics.check.gate import checked_corpus
 from abuse_acoustics.common.files import replacing
 from abuse_acoustics.runtime import hooks, keys
 from abuse_acoustics.runtime.provenance import CACHE
+from abuse_acoustics.runtime.workers import GC_THRESHOLD
 from abuse_acoustics.settings.loading import load_settings
 from abuse_acoustics.settings.typed import with_typed_text
 from abuse_acoustics.study import folder
@@ -19,6 +21,7 @@ _SNAPSHOT = f"{CACHE}/study.pickle"
 
 @hooks.plain_errors()
 def load_study(workflow: Any, config: Mapping[str, Any]) -> Study:
+    gc.set_threshold(GC_THRESHOLD)
     keys.watch_package()
     if not workflow.modifier.is_module:
         typed = workflow.config_settings

@@ -1,5 +1,6 @@
 """Load a study once, in Snakemake's main process. Cluster jobs read what that process found."""
 
+import atexit
 import gc
 import pickle
 import sys
@@ -22,6 +23,7 @@ _SNAPSHOT = f"{CACHE}/study.pickle"
 @hooks.plain_errors()
 def load_study(workflow: Any, config: Mapping[str, Any]) -> Study:
     gc.set_threshold(GC_THRESHOLD)
+    atexit.register(gc.freeze)  # Or a last collection takes most of a second.
     keys.watch_package()
     if not workflow.modifier.is_module:
         typed = workflow.config_settings

@@ -214,3 +214,7 @@ def test_a_table_of_values_and_another_opensmile_set_go_through_the_grid(study):
 def test_a_wrong_setting_stops_the_run_without_a_traceback(study):
     output = study.run("--config", "classifier_settings={rf: {params: {trees: 5}}}", succeeds=False)
     assert "classifier_settings.rf.params.trees" in output and "Traceback" not in output
+
+
+def test_a_name_that_looks_like_a_number_stays_as_typed(study):
+    assert "2024_01/run.json" in study.run("--dry-run", "--config", "results=2024_01")

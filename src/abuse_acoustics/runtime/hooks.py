@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from snakemake.logging import logger
@@ -92,6 +93,12 @@ def start_run(workflow: Any) -> None:
         for handler in logger.handlers:
             if handler.name == "DefaultStreamHandler":
                 handler.addFilter(Progress(workflow))
+
+
+def typed_settings(workflow: Any) -> tuple[list[str], list[Path]]:
+    """What --config and --configfile were given. For a module, those are its importer's."""
+    given = workflow.config_settings
+    return (given.config_args, given.configfiles) if len(workflow.modifier_stack) == 1 else ([], [])
 
 
 def cores_and_memory(workflow: Any) -> tuple[int, int | None]:

@@ -25,9 +25,7 @@ def load_study(workflow: Any, config: Mapping[str, Any]) -> Study:
     gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)  # Or a last collection takes most of a second.
     keys.watch_package()
-    if not workflow.modifier.is_module:
-        typed = workflow.config_settings
-        config = with_typed_text(config, typed.config_args, typed.configfiles)
+    config = with_typed_text(config, *hooks.typed_settings(workflow))
     results = folder.results_folder(settings := load_settings(config))
     if workflow.is_main_process:
         corpus = checked_corpus(settings, *hooks.cores_and_memory(workflow))

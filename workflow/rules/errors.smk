@@ -42,6 +42,7 @@ rule list_errors:
     log:
         LOGS / "list_errors.log",
     priority: SUMMARY
+    localrule: True
     resources:
         **SMALL,
     params:

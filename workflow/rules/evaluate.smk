@@ -53,6 +53,7 @@ rule combine_scores:
     log:
         LOGS / "combine_scores.log",
     priority: SUMMARY
+    localrule: True
     resources:
         **SMALL,
     params:

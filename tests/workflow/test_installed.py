@@ -53,7 +53,9 @@ def test_a_wheel_runs_a_study_and_writes_only_under_the_current_folder(finished,
     shutil.copytree(finished.corpus, study.corpus)
     (study.folder / "study.yaml").write_text(yaml.safe_dump(SMALL))
     (tmp_path / "home").mkdir()
-    clean = {"PATH": os.defpath, "HOME": str(tmp_path / "home")}
+    # These choose OpenBLAS's routines, and with them the last digits of `finished`.
+    blas = {name: value for name, value in os.environ.items() if name.startswith("OPENBLAS_")}
+    clean = {"PATH": os.defpath, "HOME": str(tmp_path / "home")} | blas
 
     def elsewhere():
         return {path for path in tmp_path.rglob("*") if not path.is_relative_to(study.folder)}

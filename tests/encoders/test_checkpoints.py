@@ -103,6 +103,10 @@ def test_nothing_in_a_models_folder_is_run(folder):
     assert not mark.exists()
 
 
+def test_transformers_may_fetch_no_kernels(folder):
+    assert not encoder(folder)._network()._family.model.use_kernels
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [

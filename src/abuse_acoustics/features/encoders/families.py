@@ -140,8 +140,9 @@ def _load(checkpoint: Checkpoint, dtype: torch.dtype, **changes: int) -> Any:
         config=config,
         state_dict=_weights(checkpoint),
         dtype=dtype,
-        # Left open, a model's settings could name a kernel to download.
+        # Left open, either could have transformers download a kernel and run it.
         attn_implementation=_ATTENTION.get(checkpoint.family, "sdpa"),
+        use_kernels=False,
         output_loading_info=True,
     )
     # transformers fills what is missing with random numbers.

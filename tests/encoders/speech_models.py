@@ -1,4 +1,4 @@
-"""Our encoders, and what transformers' own models give."""
+"""Our encoders, on a GPU where there is one, and what transformers' own models give."""
 
 from functools import cache
 
@@ -16,7 +16,7 @@ OF_WAV2VEC2 = [WAV2VEC2, "xls-r", "hubert", "wavlm", "wavlm-large"]
 
 
 def encoder(name=WHISPER, **settings):
-    return make_extractor({"encoder": name, "precision": "float32", "gpu": False} | settings, RATE)
+    return make_extractor({"encoder": name, "precision": "float32"} | settings, RATE)
 
 
 def sound(seconds, seed=0):
@@ -31,7 +31,7 @@ def distance(found, expected):
 
 @cache
 def stock(name):
-    model = transformers.AutoModel.from_pretrained(name)
+    model = transformers.AutoModel.from_pretrained(name, use_kernels=False)
     model = model.encoder if name == WHISPER else model
     return transformers.AutoFeatureExtractor.from_pretrained(name), model
 

@@ -100,8 +100,11 @@ def test_only_a_copy_of_its_encoder_will_do(saved, folders, tmp_path):
 
 def test_each_workers_copy_of_the_encoder_counts_against_memory(saved, monkeypatch):
     audio = storage.load(saved).audio
+    monkeypatch.setattr(workers, "has_gpu", lambda: False)
     # This process has torch, and so may hold a copy too.
     for copies, expected in ((0.5, 1), (4.5, 3), (100, 8)):
         memory_mb = int(copies * audio.extractor.cost([3]).memory_mb)
         monkeypatch.setattr(workers, "machine_mb", lambda memory_mb=memory_mb: memory_mb)
         assert Workers(audio, [3], cores=8).count == expected
+    monkeypatch.setattr(workers, "has_gpu", lambda: True)
+    assert Workers(audio, [3], cores=8).count == 2

@@ -13,11 +13,20 @@ from speech_models import WHISPER, encoder
 from studies import LANGUAGES, Study
 
 pytestmark = pytest.mark.encoders
+NOTE_IMPORTS = """
+import os, pathlib, sys
+
+def note(event, arguments):
+    if event == "import" and arguments[0] in ("torch", "matplotlib"):
+        pathlib.Path(__file__).with_name(f"{os.getpid()}.{arguments[0]}").touch()
+
+sys.addaudithook(note)
+"""
 
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    entry = {"encoder": WHISPER, "pooling": "peak", "precision": "float32", "gpu": False}
+    entry = {"encoder": WHISPER, "pooling": "peak", "precision": "float32"}
     study = Study(
         tmp_path_factory.mktemp("encoder"),
         feature_sets=["whisper"],
@@ -61,9 +70,26 @@ def test_the_saved_model_refuses_another_encoder(study, folders):
         list(Detector.load(path.parent, cores=1).score_array([0.0] * 16_000, 16_000))
 
 
-def test_only_an_encoders_jobs_ask_for_a_gpu(study):
+@pytest.fixture
+def asking_for_a_gpu(study):
     entry = study.settings["feature_settings"]["whisper"] | {"gpu": True, "layers": [1]}
     study.settings |= {"feature_sets": ["IS09", "whisper"], "feature_settings": {"whisper": entry}}
-    planned = study.run("--dry-run", "features")
+    study.settings["chosen"] = "whisper/probe"
+    return study
+
+
+def test_only_an_encoders_jobs_ask_for_a_gpu(asking_for_a_gpu):
+    planned = asking_for_a_gpu.run("--dry-run")
     asked = re.findall(r"extractors=(\w+).*\n(?:.*\n)??.*resources:.*gpu=(\d)", planned)
     assert set(asked) == {("Encoder", "1"), ("OpenSmile", "0")}
+    rules = re.findall(r"rule (\w+):\n(?: .*\n)*? *resources:.*gpu=1", planned)
+    assert set(rules) == {"extract_clips", "explain_errors"}
+
+
+def test_one_worker_of_its_own_holds_the_gpu(asking_for_a_gpu, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(NOTE_IMPORTS)
+    asking_for_a_gpu.environment["PYTHONPATH"] = str(tmp_path)
+    asking_for_a_gpu.run()
+    [process] = tmp_path.glob("*.torch")
+    drawing = {path.stem for path in tmp_path.glob("*.matplotlib")}
+    assert drawing and process.stem not in drawing

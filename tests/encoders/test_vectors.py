@@ -76,6 +76,22 @@ def test_a_vector_does_not_depend_on_its_neighbours_or_on_threads(model, precisi
     assert max(map(distance, together, map(ours.extract, clips))) < ROUNDING[precision]
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("pooling", ["mean", "peak"])
+@pytest.mark.parametrize(
+    ("model", "precision"),
+    [(WHISPER, "bfloat16"), *((name, "float32") for name in [WHISPER, *OF_WAV2VEC2])],
+    indirect=["model"],
+)
+def test_a_gpu_gives_the_processors_vectors(model, precision, pooling):
+    clips, vectors = [sound(seconds, seed) for seed, seconds in enumerate([0.06, 3, 3.1, 31])], {}
+    for gpu in (False, True):
+        ours = encoder(model, precision=precision, pooling=pooling, gpu=gpu)
+        [vectors[gpu]] = ours.extract_together([ours], clips)
+        assert ours._network()._family.model.device.type == ("cuda" if gpu else "cpu")
+    assert max(map(distance, vectors[True], vectors[False])) < ROUNDING[precision]
+
+
 @settings(max_examples=10)
 @given(st.lists(st.integers(960, 4_000), min_size=1, max_size=8), st.sampled_from(["mean", "peak"]))
 def test_clips_of_any_lengths_come_back_in_their_order(lengths, pooling):

@@ -84,6 +84,7 @@ rule explain_errors:
         "error_drivers"
     resources:
         **requests(lambda w: explaining_cost(study, w.split)),
+        gpu=lambda w: explaining_cost(study, w.split).gpus,
     params:
         function="analysis.drivers:explain_errors",
         split=lambda w: TESTING[w.split],
@@ -92,7 +93,7 @@ rule explain_errors:
         most_clips=settings.shap_clips,
         root=study.root,
     run:
-        call(input, output, params, log)
+        call(input, output, params, log, resources.gpu)
 
 
 rule encode_errors:

@@ -22,7 +22,7 @@ rule extract_clips:
         root=study.root,
         store=study.store,
     run:
-        call(input, output, params, log)
+        call(input, output, params, log, resources.gpu)
 
 
 rule gather_matrix:

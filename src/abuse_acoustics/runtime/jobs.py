@@ -21,7 +21,14 @@ from abuse_acoustics.common.system_errors import DiskFull, as_input_errors
 from abuse_acoustics.runtime.keys import PACKAGE, Keyed, changed_files, code_key, digest
 from abuse_acoustics.runtime.progress import how_to_go_on
 from abuse_acoustics.runtime.provenance import CACHE, OUTDATED, Provenance
-from abuse_acoustics.runtime.workers import CallFailed, Interrupted, WorkerDied, shared_pool
+from abuse_acoustics.runtime.workers import (
+    CallFailed,
+    Interrupted,
+    Pool,
+    WorkerDied,
+    gpu_pool,
+    shared_pool,
+)
 
 # The name of inputs that a job only waits for: they are neither passed on nor part of its key.
 WAITED_FOR = "after"
@@ -83,7 +90,7 @@ class Jobs:
                 names.append(self.name(str(path)))
         return sum(map(self.provenance.remove, names))
 
-    def call(self, input: Any, output: Any, params: Any, log: Any) -> None:
+    def call(self, input: Any, output: Any, params: Any, log: Any, gpus: int = 0) -> None:
         """Call the rule's function with its inputs, parameters and outputs, each by its name."""
         arguments: dict[str, Any] = {
             name: Path(paths) if isinstance(paths, str) else list(map(Path, paths))
@@ -91,9 +98,10 @@ class Jobs:
             if name != WAITED_FOR
         } | {name: one.value if isinstance(one, Keyed) else one for name, one in params.items()}
         function, log_file = arguments.pop("function"), Path(log[0])
+        pool = gpu_pool() if gpus else shared_pool()
         try:
             with as_input_errors():
-                self._run(function, arguments, dict(output.items()), log_file)
+                self._run(pool, function, arguments, dict(output.items()), log_file)
         except (Interrupted, DiskFull) as error:
             logger.error(how_to_go_on(error))
             raise JobFailed("the cause is given above") from None
@@ -104,7 +112,9 @@ class Jobs:
             logger.error(f"{function.partition(':')[2]} failed: {cause}\nLog: {log_file}")
             raise JobFailed("the cause is given above") from None
 
-    def _run(self, function: str, arguments: Mapping, outputs: Mapping, log: Path) -> None:
+    def _run(
+        self, pool: Pool, function: str, arguments: Mapping, outputs: Mapping, log: Path
+    ) -> None:
         job = self._producer(first := next(iter(outputs.values())))
         if first not in job.outputs:
             raise InputError(f"{first} belongs to other settings or code. Run the study again.")
@@ -112,7 +122,7 @@ class Jobs:
         folder = Path(tempfile.mkdtemp(dir=self.drafts))
         drafts = {name: folder / Path(path).name for name, path in outputs.items()}
         try:
-            shared_pool().call(function, {**arguments, **drafts}, log)
+            pool.call(function, {**arguments, **drafts}, log)
         finally:
             # That is the likely cause of an error, too.
             if changed := changed_files():

@@ -133,6 +133,12 @@ def shared_pool() -> Pool:
     return Pool()
 
 
+@cache
+def gpu_pool() -> Pool:
+    """In the shared pool, every worker would come to hold a model in the GPU's memory."""
+    return Pool()
+
+
 def available_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))

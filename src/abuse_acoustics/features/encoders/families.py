@@ -64,8 +64,10 @@ class Whisper(Family):
 
     def embed(self, signal: np.ndarray) -> Tensor:
         """The start of the stock forward pass, which itself insists on 30 s."""
-        model, spectrogram = self.model, self._spectrogram
-        mel = spectrogram(signal, sampling_rate=spectrogram.sampling_rate, padding="longest")
+        model, rate = self.model, self._spectrogram.sampling_rate
+        mel = self._spectrogram(
+            signal, sampling_rate=rate, padding="longest", device=model.device.type
+        )
         frames = torch.as_tensor(mel.input_features).to(model.device, model.dtype)
         for convolution in (model.conv1, model.conv2):
             frames = nn.functional.gelu(convolution(frames))

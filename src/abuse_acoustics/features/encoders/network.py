@@ -1,13 +1,14 @@
 """Run clips through an encoder, and pool the frames of some of its layers."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.features.encoders.checkpoint import Checkpoint
@@ -38,8 +39,6 @@ class Network:
         self._batch_frames = 0 if goes_alone else _BATCH_FRAMES[self._device]
         is_emulated = precision == "bfloat16" and not self._has_bfloat16()
         self._arithmetic = EmulatedBfloat16 if is_emulated else nullcontext
-        # A GPU's convolutions would otherwise drop 13 bits of float32.
-        torch.backends.cudnn.allow_tf32 = False
         self._caught: list[Tensor] = []
         for number in layers:  # They ascend, so the hooks are called in their order.
             if number == 0:
@@ -81,7 +80,7 @@ class Network:
         """Each piece's own frames in each layer. Pieces come longest first."""
         for batch in self._batches(pieces):
             self._caught = []
-            with self._arithmetic():
+            with self._arithmetic(), _without_cudnn():
                 embedded = [self._family.embed(piece / np.float32(32768)) for piece in batch]
                 self._family.transform(embedded)
             caught, self._caught, lengths = self._caught, [], list(map(len, embedded))
@@ -105,6 +104,14 @@ class Network:
         if self._device == "cuda":
             return torch.cuda.is_bf16_supported(including_emulation=False)
         return has_bfloat16()
+
+
+@contextmanager
+def _without_cudnn() -> Iterator[None]:
+    """It plans anew for each length, at ten times the work's cost, and drops 13 bits of float32."""
+    others = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    with torch.backends.cudnn.flags(enabled=False), sdpa_kernel(others):
+        yield
 
 
 @cache

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _POOLINGS, _PRECISIONS = ("mean", "peak"), ("auto", "bfloat16", "float32")
 _LIBRARIES_MB = 400  # torch and transformers
+_CUDA_MB = 600  # of the machine's memory, not the GPU's
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,8 @@ class Encoder(Extractor):
         # Weights are held twice while they load.
         memory_mb = int(WORKER_MB + self.resident_mb + 4 * self._million_weights + audio_mb)
         work = 0.001 * self._million_weights * sum(seconds)
-        return Cost(work, memory_mb, int(_wants_gpu(self.gpu)))
+        gpus = int(_wants_gpu(self.gpu))
+        return Cost(work, memory_mb + gpus * _CUDA_MB, gpus)
 
     @property
     def resident_mb(self) -> int:

@@ -39,7 +39,7 @@ OLDEST := $(shell grep -o 'scikit-learn>=[0-9.]*' pyproject.toml | tr '>' '=')
 
 define test_saved_models_under
 	$(2) -m venv .venv/$(1)
-	.venv/$(1)/bin/python -m pip install --quiet --upgrade '$(3)' av pytest pyyaml skops soxr xgboost-cpu
+	.venv/$(1)/bin/python -m pip install --quiet --upgrade '$(3)' av opensmile pytest pyyaml skops soxr xgboost-cpu
 	.venv/$(1)/bin/python -m pip freeze | grep scikit-learn
 	PYTHONPATH=src .venv/$(1)/bin/python -m pytest --noconftest tests/unit/test_format_1.py
 endef

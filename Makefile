@@ -1,6 +1,4 @@
 PYTHON ?= python3
-# The newest scikit-learn needs a later Python than the rest.
-NEWEST_PYTHON ?= python3.13
 CORES ?= all
 BIN := .venv/bin
 READY := .venv/ready
@@ -38,15 +36,15 @@ ALLOWED := $(shell grep -o 'scikit-learn>=[^"]*' pyproject.toml)
 OLDEST := $(shell grep -o 'scikit-learn>=[0-9.]*' pyproject.toml | tr '>' '=')
 
 define test_saved_models_under
-	$(2) -m venv .venv/$(1)
-	.venv/$(1)/bin/python -m pip install --quiet --upgrade '$(3)' av opensmile pytest pyyaml skops soxr xgboost-cpu
+	$(PYTHON) -m venv .venv/$(1)
+	.venv/$(1)/bin/python -m pip install --quiet --upgrade '$(2)' av opensmile pytest pyyaml skops soxr xgboost-cpu
 	.venv/$(1)/bin/python -m pip freeze | grep scikit-learn
 	PYTHONPATH=src .venv/$(1)/bin/python -m pytest --noconftest tests/unit/test_format_1.py
 endef
 
 test-scikit-learn: $(READY)
-	$(call test_saved_models_under,oldest,$(PYTHON),$(OLDEST))
-	$(call test_saved_models_under,newest,$(NEWEST_PYTHON),$(ALLOWED))
+	$(call test_saved_models_under,oldest,$(OLDEST))
+	$(call test_saved_models_under,newest,$(ALLOWED))
 
 # Needs root, and Debian's slurm-wlm and munge.
 test-slurm: $(READY)

@@ -73,7 +73,7 @@ def test_a_vector_does_not_depend_on_its_neighbours_or_on_threads(model, precisi
     torch.set_num_threads(2)
     [together] = ours.extract_together([ours], clips)
     torch.set_num_threads(1)
-    assert max(map(distance, together, map(ours.extract, clips))) < ROUNDING[precision]
+    assert max(map(distance, together, map(ours.extract, clips), strict=True)) < ROUNDING[precision]
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -89,7 +89,7 @@ def test_a_gpu_gives_the_processors_vectors(model, precision, pooling):
         ours = encoder(model, precision=precision, pooling=pooling, gpu=gpu)
         [vectors[gpu]] = ours.extract_together([ours], clips)
         assert ours._network()._family.model.device.type == ("cuda" if gpu else "cpu")
-    assert max(map(distance, vectors[True], vectors[False])) < ROUNDING[precision]
+    assert max(map(distance, vectors[True], vectors[False], strict=True)) < ROUNDING[precision]
 
 
 @settings(max_examples=10)
@@ -98,7 +98,7 @@ def test_clips_of_any_lengths_come_back_in_their_order(lengths, pooling):
     ours = encoder(layers=[1], pooling=pooling)
     clips = [sound(length / RATE, seed) for seed, length in enumerate(lengths)]
     [together] = ours.extract_together([ours], clips)
-    assert max(map(distance, together, map(ours.extract, clips))) < 1e-4
+    assert max(map(distance, together, map(ours.extract, clips), strict=True)) < 1e-4
 
 
 @pytest.mark.parametrize(("pooling", "joined"), [("mean", np.mean), ("peak", np.max)])

@@ -1,5 +1,7 @@
 """What preset=fast changes, and what it leaves."""
 
+from importlib.metadata import distributions
+
 import numpy as np
 import pytest
 
@@ -48,9 +50,10 @@ def test_the_stock_forest_stands_in_under_its_own_key(monkeypatch, machine, is_i
     assert not preset.fallback_notice("exact", ["rf"])
 
 
+@pytest.mark.skipif(not any(distributions(name="scikit-learn-intelex")), reason="needs '.[fast]'")
 def test_its_forest_predicts_as_intels_own_object():
-    pytest.importorskip("sklearnex")
     classifier = load_settings({"preset": "fast"}).classifier("rf")
+    assert classifier.estimator.startswith("sklearnex.")
     train, test = np.random.default_rng(0).normal(size=(2, 300, 20)).astype(np.float32)
     abusive = train[:, :3].sum(axis=1) > 0
     theirs = new_estimator(classifier, 1).fit(train, abusive).predict_proba(test)[:, 1]

@@ -8,13 +8,14 @@ from abuse_acoustics.models.validation import check_classifiers
 
 NEIGHBOURS = "sklearn.neighbors.KNeighborsClassifier"
 BAGGING = "sklearn.ensemble.BaggingClassifier"
+LBFGS = {"solver": "lbfgs"}
 
 
 @pytest.mark.parametrize(
     ("estimator", "params", "search", "message"),
     [
-        (LOGISTIC, {"l1_ratio": 0.5, "max_iter": 9}, {}, r"own.params.l1_ratio.*lbfgs"),
-        (LOGISTIC, {}, {"l1_ratio": [0, 1]}, r"own.search.l1_ratio': .* refuses 1\. .*lbfgs"),
+        (LOGISTIC, {"l1_ratio": 0.5, "max_iter": 9} | LBFGS, {}, r"own.params.l1_ratio.*lbfgs"),
+        (LOGISTIC, LBFGS, {"l1_ratio": [0, 1]}, r"own.search.l1_ratio': .* refuses 1\. .*lbfgs"),
         (LOGISTIC, {"class_weight": {"Yes": 2}}, {}, r"own.params.class_weight"),
         (FOREST, {"bootstrap": False, "max_samples": 0.5}, {}, "max_sample"),
         (SVM, {"kernel": "precomputed"}, {}, "own.params.kernel"),

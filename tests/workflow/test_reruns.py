@@ -6,8 +6,6 @@
 import os
 import shutil
 
-import opensmile
-
 from abuse_acoustics.corpus.synthesis import Planted, write_corpus
 
 from recordings import smallest_corpus, voice, write, write_table
@@ -93,7 +91,7 @@ def test_opensmiles_version_and_the_sample_rate(study, finished, tmp_path):
     study.environment["PYTHONPATH"] = str(tmp_path / "site")
     work = study.rerun("scores")
     assert len(work.extracted) == CLIPS and work.fits == fits()
-    assert opensmile.__version__ not in (study.results / "run.json").read_text()
+    assert '"opensmile": "99"' in (study.results / "run.json").read_text()
     assert study.contents()[PREDICTIONS] == finished.contents()[PREDICTIONS]
 
     study.settings["sample_rate"] = 8_000

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from abuse_acoustics.common.text import counted
+from abuse_acoustics.common.text import aligned, counted
 from abuse_acoustics.corpus.clips import SPLITS, Clip, Corpus, Finding
 
 _REST = "'abuse-acoustics check --all' lists the rest."
@@ -36,8 +36,7 @@ def overview_text(corpus: Corpus, class_name: str) -> str:
     if not (rows := overview_rows(corpus.clips, class_name)):
         return ""
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return aligned(lines)
 
 
 def understood_text(corpus: Corpus) -> str:

@@ -69,7 +69,7 @@ class Scan:
     def _recall(self) -> dict[str, list]:
         try:
             return json.loads(self._memory.read_bytes()) if self._memory else {}
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return {}
 
     def _inspect(self, decode: bool) -> dict[str, Audio]:
@@ -111,7 +111,7 @@ def _state(path: str) -> list[int] | None:
     """Changes whenever the file does: ctime moves even if a copy restores an older date."""
     try:
         status = os.stat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     if not stat.S_ISREG(status.st_mode):
         return None

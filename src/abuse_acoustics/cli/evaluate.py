@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from abuse_acoustics.cli.models import load_detector
-from abuse_acoustics.common.text import NOT_ESTIMABLE, is_missing, with_interval
+from abuse_acoustics.common.text import NOT_ESTIMABLE, aligned, is_missing, with_interval
 from abuse_acoustics.settings.typed import given_settings
 
 _SHOWN = {"uar": "UAR", "recall": "recall", "false_positive_rate": "false-positive rate"}
@@ -30,8 +30,7 @@ def main(
         baseline = NOT_ESTIMABLE if is_missing(row["baseline_uar"]) else baseline
         scores = (with_interval(row, name) for name in _SHOWN)
         lines.append([row["language"], f"{row['clips']:,}", *scores, baseline])
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    table = "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    table = aligned(lines)
     reasons: dict[str, list[str]] = {}
     for row in rows:
         reasons.setdefault(row["why"], []).append(row["language"])

@@ -11,6 +11,13 @@ _MOST_NAMED = 5
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
+def aligned(lines: Sequence[Sequence[str]]) -> str:
+    """A table for the terminal."""
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    padded = (map(str.ljust, line, widths, strict=True) for line in lines)
+    return "\n".join("  ".join(cells).rstrip() for cells in padded)
+
+
 def escape_formula(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would run as a formula.
 

@@ -141,7 +141,7 @@ def _published_tables(tree: Tree, corpus: Corpus, reading: Reading) -> list[Labe
 def _roles(tree: Tree, path: PurePosixPath, reading: Reading) -> set[str | None]:
     try:
         return roles_in(tree.root / path, reading.columns)
-    except (InputError, OSError):
+    except InputError, OSError:
         # If it matters, reading it will say what is wrong.
         return {"file", "label"} if _split_of(path) or path.stem in _MAIN_TABLES else set()
 

@@ -31,7 +31,7 @@ class Tree:
                 with os.scandir(self.root / folder) as found:
                     entries = list(found)
                 folders = {entry.name for entry in entries if entry.is_dir()}
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 entries, folders = [], set()
                 self.unreadable.add(folder)
             files = frozenset(entry.name for entry in entries) - folders

@@ -63,7 +63,7 @@ class Estimate:
         ends = bounds(self.value, self.lowest, sample, self.terms.where(scored), self.resamples)
         return Interval(self.value, *ends, units=units)
 
-    def minus(self, other: "Estimate") -> "Estimate":
+    def minus(self, other: Estimate) -> Estimate:
         """The paired difference of two scores of the same clips."""
         mine, theirs = self.terms, other.terms
         terms = Terms(
@@ -123,7 +123,7 @@ def mean_of(estimates: Sequence[Estimate]) -> Estimate:
 def _slope(metric: str, counts: Counts, abusive: bool, called: bool) -> np.ndarray:
     """The metric's derivative by the number of clips with this class and decision."""
     clip = np.array(count(np.array([abusive]), np.array([called]))) * _STEP
-    more, fewer = (Counts(*map(np.add, counts, step)) for step in (clip, -clip))
+    more, fewer = (Counts(*map(np.add, counts, step, strict=True)) for step in (clip, -clip))
     return (getattr(more, metric) - getattr(fewer, metric)) / (2 * _STEP)
 
 

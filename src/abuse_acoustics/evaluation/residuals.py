@@ -14,7 +14,7 @@ class Terms(NamedTuple):
     credit: np.ndarray  # how much of that it does add
     influence: np.ndarray  # what one more such clip would add
 
-    def where(self, mask: np.ndarray) -> "Terms":
+    def where(self, mask: np.ndarray) -> Terms:
         return Terms(*(column[mask] for column in self))
 
 

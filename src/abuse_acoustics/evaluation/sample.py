@@ -14,7 +14,7 @@ class Sample(NamedTuple):
     unit: np.ndarray  # the speaker, whatever the language; or the audio where that is unknown
     has_speaker: np.ndarray
 
-    def where(self, mask: np.ndarray) -> "Sample":
+    def where(self, mask: np.ndarray) -> Sample:
         return Sample(*(column[mask] for column in self))
 
 

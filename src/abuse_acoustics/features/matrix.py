@@ -59,7 +59,7 @@ class Matrices:
         groups = groupby(ids, lambda clip: self._places[clip][0])
         return {language: self.rows(list(own)) for language, own in groups}
 
-    def languages(self, clips: Iterable[Clip]) -> list["LanguageRows"]:
+    def languages(self, clips: Iterable[Clip]) -> list[LanguageRows]:
         groups = groupby(clips, lambda clip: clip.language)
         return [LanguageRows(language, list(own), self) for language, own in groups]
 

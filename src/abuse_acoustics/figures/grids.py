@@ -57,7 +57,7 @@ def name_rows(axes: Axes, names: Sequence[str], above: float) -> None:
 
 def ink_on(rgba: ArrayLike) -> str:
     """Black or white, whichever stands out more on this colour, in grey too."""
-    luminance = np.dot(np.power(rgba, 2.2), [0.2126, 0.7152, 0.0722, 0])
+    luminance = np.dot(np.asarray(rgba) ** 2.2, [0.2126, 0.7152, 0.0722, 0])
     return "black" if luminance > 0.18 else "white"
 
 

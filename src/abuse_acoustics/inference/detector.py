@@ -102,7 +102,7 @@ class Detector:
         corpus: str | os.PathLike[str],
         results: str | os.PathLike[str] | None = None,
         **settings: Any,
-    ) -> "CorpusEvaluation":
+    ) -> CorpusEvaluation:
         """Score a labelled corpus, and write the tables to `results` if it is given.
 
         `settings` are a study's, such as `positive_label` or `feature_store`.
@@ -157,7 +157,7 @@ class Detector:
             )
 
     @cached_property
-    def _drivers(self) -> "Drivers":
+    def _drivers(self) -> Drivers:
         from abuse_acoustics.inference.explaining import Drivers
 
         return Drivers(self._exported)

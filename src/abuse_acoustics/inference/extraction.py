@@ -51,7 +51,7 @@ class Extraction:
     uses_workers: bool = False
 
     @cached_property
-    def workers(self) -> "Workers":
+    def workers(self) -> Workers:
         from abuse_acoustics.inference.workers import Workers
 
         audio = self.request.audio
@@ -110,7 +110,7 @@ def _with_features(window: Window, audio: AudioSettings) -> Window:
         vectors = [part.extract(samples[part.sample_rate]) for part in audio.parts]
     except UnusableAudio as error:
         return window._replace(samples=None, fault=str(error))
-    except (InputError, OSError):  # These would be the same for every window.
+    except InputError, OSError:  # These would be the same for every window.
         raise
     except Exception as error:
         return _failed(window, cause_of(error))

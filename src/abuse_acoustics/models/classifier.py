@@ -29,12 +29,12 @@ class Classifier(NamedTuple):
         search = dict(sorted((self.search or {}).items()))
         return [dict(zip(search, values, strict=True)) for values in product(*search.values())]
 
-    def at(self, values: dict[str, Any]) -> "Classifier":
+    def at(self, values: dict[str, Any]) -> Classifier:
         """With these values in place of its search."""
         return self._replace(params=self.params | values, search=None)
 
     @property
-    def implementation(self) -> "type[Estimator]":
+    def implementation(self) -> type[Estimator]:
         return pkgutil.resolve_name(registered_for(self.estimator))
 
     @property

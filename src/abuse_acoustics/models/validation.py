@@ -69,7 +69,7 @@ def _check_parameter_values(
     # A parameter may be right for a corpus and yet need more rows, such as 50 neighbours.
     if not (_refusal(tried, _FEW_ROWS, width) and (why := _refusal(tried, _MANY_ROWS, width))):
         return
-    for name, value in tried.params.items():
+    for name, value in (searched | tried.params).items():  # A searched value is blamed first.
         rest = {other: item for other, item in tried.params.items() if other != name}
         if not _refusal(tried._replace(params=rest), _FEW_ROWS, width):
             where = f"{key}.{'search' if name in searched else 'params'}.{name}"

@@ -61,7 +61,7 @@ class _Worker:
             pickle.dump((function, arguments, log), self.process.stdin)
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             self.stop()
             code = self.process.returncode
             how = f"signal {-code}" if code < 0 else f"status {code}"

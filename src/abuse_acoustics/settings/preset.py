@@ -27,5 +27,7 @@ def _why_no_intel_forest() -> str:
     if platform.machine().lower() not in ("x86_64", "amd64"):
         return "Intel's forest needs an x86 processor"
     if not find_spec("sklearnex"):
-        return "Intel's forest is not installed (in a clone: pip install -e '.[fast]')"
+        return (
+            "Intel's forest is not installed (in a clone, on Python 3.14: pip install -e '.[fast]')"
+        )
     return ""

@@ -134,7 +134,7 @@ class Extractor:
         return replace(self, variant=variant)
 
     @property
-    def stored(self) -> list["Extractor"]:
+    def stored(self) -> list[Extractor]:
         """The extractors whose vectors the store keeps for this one."""
         return [self]
 
@@ -143,7 +143,7 @@ class Extractor:
         return []
 
     def rows(
-        self, clips: Sequence[Clip], root: Path, read: Callable[["Extractor"], np.ndarray]
+        self, clips: Sequence[Clip], root: Path, read: Callable[[Extractor], np.ndarray]
     ) -> np.ndarray:
         """A row per clip. `read` gives these clips' vectors of any extractor in `stored`."""
         return read(self)

@@ -131,7 +131,7 @@ class Encoder(Extractor):
     def _is_mean(self) -> bool:
         return self.settings["pooling"] == "mean"
 
-    def _network(self) -> "Network":
+    def _network(self) -> Network:
         from abuse_acoustics.features.encoders.network import loaded_network
 
         digest, layers, pooling, precision = self.deciding_settings.values()

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 class CorpusEvaluation(NamedTuple):
     """Each table is also the CSV file of its name."""
 
-    predictions: "DataFrame"
-    scores: "DataFrame"
-    baselines: "DataFrame"
-    calibration: "DataFrame"
+    predictions: DataFrame
+    scores: DataFrame
+    baselines: DataFrame
+    calibration: DataFrame
     notes: list[str]
 
 
@@ -73,7 +73,7 @@ def _refuse_foreign(folder: Path) -> None:
         )
 
 
-def _as_text(table: "DataFrame") -> "DataFrame":
+def _as_text(table: DataFrame) -> DataFrame:
     """The corpus's own columns, under any name, must not become a spreadsheet's formulas."""
     text = table.columns.difference(table.select_dtypes(["number", "bool"]).columns)
     escaped = table.copy()

@@ -53,7 +53,7 @@ def prediction_table(outcome: Outcome) -> pd.DataFrame:
         "prediction": [LABELS[called] for called in found.abusive.tolist()],
         "probability": found.probability,
         "score": found.score,
-        "status": list(map(status_of, found.has_speech, found.is_far_out)),
+        "status": list(map(status_of, found.has_speech, found.is_far_out, strict=True)),
         "learnt": learnt,
     }
     naming = describing_columns(clips, carried=False)

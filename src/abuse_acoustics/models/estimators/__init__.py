@@ -26,7 +26,7 @@ def registered_for(import_path: str) -> str:
     return next(matches, _ANY_OTHER)
 
 
-def class_named(name: str) -> "type[Estimator] | None":
+def class_named(name: str) -> type[Estimator] | None:
     """A saved model names its class. Only a registered one is ever imported for it."""
     for registered in (*REGISTERED.values(), _ANY_OTHER):
         if registered.endswith(f":{name}"):

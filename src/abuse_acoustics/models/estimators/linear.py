@@ -10,7 +10,16 @@ from abuse_acoustics.common.cost import Cost
 from abuse_acoustics.models.cost import fit_cost, rows_held
 from abuse_acoustics.models.estimators.base import Estimator, ExactShap, draws_no_lots, linear_shap
 
-_HARMLESS = {"C", "class_weight", "fit_intercept", "l1_ratio", "max_iter", "penalty", "tol"}
+_HARMLESS = {
+    "C",
+    "alpha",
+    "class_weight",
+    "fit_intercept",
+    "l1_ratio",
+    "max_iter",
+    "penalty",
+    "tol",
+}
 _ONLY_AT = {"solver": ("lbfgs", "newton-cg", "newton-cholesky")}
 
 

@@ -14,6 +14,7 @@ from safetensors.torch import load_file, save_file
 
 from abuse_acoustics.common.errors import InputError
 from abuse_acoustics.features.extractors import make_extractor
+from abuse_acoustics.runtime.keys import changed_files
 from abuse_acoustics.settings.loading import load_settings
 
 from recordings import RATE
@@ -62,6 +63,18 @@ def test_a_fetched_model_needs_no_network_by_its_name_or_its_commit(monkeypatch)
     monkeypatch.delattr(huggingface_hub.file_download, "_hf_hub_download_to_cache_dir")
     assert len(saved["revision"]) == 40
     assert encoder().settings == make_extractor(saved, RATE).settings == saved
+
+
+def test_a_download_that_is_completed_is_no_change_during_the_run(folder, tmp_path):
+    weights = folder / "model.safetensors"
+    weights.rename(tmp_path / "on its way")
+    with pytest.raises(InputError, match="not a whole model"):
+        encoder(folder)
+    (tmp_path / "on its way").rename(weights)
+    encoder(folder)
+    assert str(weights) not in changed_files()
+    os.truncate(weights, 999)
+    assert str(weights) in changed_files()
 
 
 def test_no_network_gives_one_message(tmp_path):

@@ -85,9 +85,9 @@ class Checkpoint:
             raise InputError(f"{path} is damaged ({error}).") from None
 
     def _existing(self, path: Path) -> Path:
-        if not watch(path).is_file():
+        if not path.is_file():
             raise InputError(f"{self.folder} holds no {path.name}, so it is not a whole model.")
-        return path
+        return watch(path)  # Not before: a missing file may be fetched next.
 
 
 def _remembered_digest(path: Path) -> str:

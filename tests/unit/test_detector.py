@@ -1,5 +1,6 @@
 """Scoring recordings with a saved model."""
 
+import inspect
 import io
 import os
 import subprocess
@@ -122,3 +123,9 @@ def test_a_subset_scores_as_it_was_trained_and_still_knows_silence(tmp_path):
     assert decision.score == expected.score[0]
     assert [driver.name for driver in decision.drivers] == ["Loudness (mean)"]
     assert detector.score_array(np.zeros(RATE // 2), RATE)[0].status == "no_speech"
+
+
+def test_editors_can_read_every_public_signature():
+    methods = inspect.getmembers(Detector, inspect.isroutine)
+    signatures = {name: inspect.signature(one) for name, one in methods if name[0] != "_"}
+    assert "corpus" in signatures["evaluate"].parameters

@@ -102,7 +102,7 @@ class Detector:
         corpus: str | os.PathLike[str],
         results: str | os.PathLike[str] | None = None,
         **settings: Any,
-    ) -> CorpusEvaluation:
+    ) -> "CorpusEvaluation":  # noqa: UP037, or inspect.signature would fail on the name
         """Score a labelled corpus, and write the tables to `results` if it is given.
 
         `settings` are a study's, such as `positive_label` or `feature_store`.

@@ -26,7 +26,7 @@ _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL",
 _ONE_THREAD |= {"VECLIB_MAXIMUM_THREADS": "1", "LOKY_MAX_CPU_COUNT": "1"}
 # Idle workers hold memory that no job accounts for.
 _SPARE_WORKERS, _IDLE_SECONDS = 2, 5
-# For Snakemake's process, where Python's 700 slows imports and planning.
+# For Snakemake's process, where Python's default slows imports and planning.
 GC_THRESHOLD = 100_000
 
 

@@ -65,7 +65,7 @@ class _Worker:
             self.stop()
             code = self.process.returncode
             how = f"signal {-code}" if code < 0 else f"status {code}"
-            if log:
+            if log and log.exists():  # A worker that was still starting has not opened it.
                 last_line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
                 how += f" (a crash, a kill or too little memory). Its last words: {last_line}"
             kind = Interrupted if code == -signal.SIGINT else WorkerDied

@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import time
+from base64 import urlsafe_b64encode
 
 import psutil
 import pytest
@@ -73,6 +74,23 @@ def test_an_interrupted_run_resumes(unstarted, finished, ending, stage):
     assert len(work.fits) <= FITS - fits + UNDER_WAY
     assert unstarted.table("scores").equals(finished.table("scores"))
     assert unstarted.contents().items() <= finished.contents().items()
+
+
+@pytest.mark.parametrize("why", ["stopped as it finished", "--forcerun", "named as a target"])
+def test_a_job_that_runs_again_hides_no_missing_result(study, finished, why):
+    (study.results / "tables/clips.csv").unlink()
+    arguments = []
+    if why == "--forcerun":
+        arguments = ["--forcerun", "combine_scores"]
+    elif why == "named as a target":
+        fit = next(study.results.glob(".cache/fits/**/*.npz"))
+        fit.unlink()
+        arguments = [str(fit.relative_to(study.folder))]
+    else:
+        marker = urlsafe_b64encode(b"results/tables/scores.csv").decode()
+        (study.folder / ".snakemake/incomplete" / marker).write_text("{}")
+    study.run("scores", *arguments)
+    assert study.differs_from(finished) == set()
 
 
 def test_a_run_that_could_not_write_resumes(unstarted, finished):

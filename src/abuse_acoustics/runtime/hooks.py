@@ -56,9 +56,10 @@ def keep_current(
             provenance.lock()
         stale = jobs.stale(wanted())
         for name in [*stale, *inherited]:
-            # Shown as missing, since Snakemake passes over a forced job below another one.
+            # Shown as missing, and not forced, so that only what the target needs is made.
             workflow.iocache.exists_local[str(jobs.results / name)] = False
             workflow.iocache.remaining_wait_time = 0  # Or listing the folder would find it.
+        _examine_every_job(workflow.dag)
         build_dag()
         if workflow.executor_plugin:
             rules = [rule for rule in jobs.rules() if "key" not in rule.wildcard_names]
@@ -107,6 +108,23 @@ def cores_and_memory(workflow: Any) -> tuple[int, int | None]:
     if "mem_mb" in workflow.global_resources:
         return cores, workflow.global_resources["mem_mb"].value
     return cores, None if (workflow.resource_settings.nodes or 1) > 1 else machine_mb()
+
+
+def _examine_every_job(dag: Any) -> None:
+    """Snakemake skips the jobs below one that must run, the target too, trusting them to follow.
+
+    Ours have ancient inputs and do not follow, so the run would end with results missing.
+    """
+    update_needrun = dag.update_needrun
+
+    async def without_skipping(**options: Any) -> None:
+        dag.bfs = lambda *_: ()  # Its only use there is to list the jobs to skip.
+        try:
+            await update_needrun(**options)
+        finally:
+            del dag.bfs
+
+    dag.update_needrun = without_skipping
 
 
 def _ask_squeue_without_accounting(settings: Any) -> None:

@@ -56,7 +56,7 @@ def keep_current(
             provenance.lock()
         stale = jobs.stale(wanted())
         for name in [*stale, *inherited]:
-            # Shown as missing, and not forced, so that only what the target needs is made.
+            # Shown as missing, as they will be once set aside, so a dry run plans the same jobs.
             workflow.iocache.exists_local[str(jobs.results / name)] = False
             workflow.iocache.remaining_wait_time = 0  # Or listing the folder would find it.
         _examine_every_job(workflow.dag)
